@@ -1,0 +1,3 @@
+from ntm.cli.main import serve_by_default
+
+serve_by_default()

@@ -1,0 +1,131 @@
+"""The commands. Each imports what it needs when it runs, so that the operator's start at once."""
+
+import gc
+import json
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ntm import __version__, paths
+
+
+def _set_config_dir(_: click.Context, __: click.Parameter, folder: str | None) -> None:
+    if folder:
+        os.environ["NETWORK_MCP_CONFIG_DIR"] = folder
+
+
+def _config_dir_option(command: Callable[..., Any]) -> Callable[..., Any]:
+    help_text = "Folder of policy.yml and dialects/ (default: ~/.config/network-terminal-mcp)."
+    return click.option("--config-dir", metavar="DIR", expose_value=False, callback=_set_config_dir, help=help_text)(
+        command
+    )
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]}, invoke_without_command=True)
+@click.version_option(__version__, prog_name="ntm", message="%(prog)s %(version)s")
+@_config_dir_option
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Persistent terminals on network gear for a model, and a seat for the operator who watches."""
+    if context.invoked_subcommand is None:
+        if context.obj == "serve":
+            context.invoke(serve)
+        else:
+            click.echo(context.get_help())
+
+
+def serve_by_default() -> None:
+    main(obj="serve", prog_name="network-terminal-mcp")
+
+
+@main.command()
+@_config_dir_option
+def serve() -> None:
+    """Run the MCP server on stdio.
+
+    It logs to server.log in ~/.local/state/network-terminal-mcp.
+    """
+    gc.disable()  # collecting during the imports finds nothing, and costs a tenth of the start
+    from ntm.server.app import serve as run
+
+    run(paths.config_dir())
+    os._exit(0)  # every child is gone; a thread stuck in a lookup must not keep the process
+
+
+@main.command()
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON array.")
+def ls(as_json: bool) -> None:
+    """List the live sessions of all your servers."""
+    from ntm.cli import sessions
+
+    found = sessions.all_sessions()
+    click.echo(json.dumps(found, indent=2) if as_json else sessions.table(found))
+
+
+@main.command()
+@click.argument("session_id", metavar="[ID]", default="")
+def attach(session_id: str) -> None:
+    """Watch a session live.
+
+    ID is any unique prefix, and may be left out if there is one session. Ctrl-] detaches. Ctrl-T takes the
+    keyboard from the model and gives it back.
+    """
+    from ntm.cli import sessions
+
+    sessions.attach(session_id)
+
+
+@main.command()
+@click.argument("session_id", metavar="ID")
+def close(session_id: str) -> None:
+    """Hang up a session. ID is any unique prefix."""
+    from ntm.cli import sessions
+
+    sessions.close(session_id)
+
+
+@main.command()
+@click.argument("session_id", metavar="[ID]", default="")
+@click.option("-f", "--follow", is_flag=True, help="Keep printing new records.")
+@_config_dir_option
+def log(session_id: str, follow: bool) -> None:
+    """Print the audit, or that of the sessions whose id starts with ID."""
+    from ntm.cli.audit_log import print_audit
+
+    print_audit(session_id, follow)
+
+
+@main.command()
+@_config_dir_option
+def check() -> None:
+    """Check the policy, the dialects, the programs and the OpenCode config."""
+    from ntm.cli.check import run_checks
+
+    sys.exit(0 if run_checks(paths.config_dir(), Path.cwd()) else 1)
+
+
+@main.command()
+@click.argument("client", type=click.Choice(["opencode", "mcpServers"], case_sensitive=False), default="opencode")
+@_config_dir_option
+def config(client: str) -> None:
+    """Print the configuration for OpenCode (the default), or the mcpServers form of other clients."""
+    from ntm.cli import client_config
+
+    click.echo(json.dumps(client_config.opencode() if client == "opencode" else client_config.mcp_servers(), indent=2))
+
+
+@main.command()
+@click.option("--hold", is_flag=True, help="Keep the switch and the session up until Ctrl-C.")
+def demo(hold: bool) -> None:
+    """Work on a simulated switch through the real server and ssh."""
+    import importlib.util
+
+    if not importlib.util.find_spec("asyncssh"):
+        raise click.ClickException("The demo needs the `demo` extra. From the checkout: pip install '.[demo]'")
+    from ntm.demo.tour import run_demo
+
+    sys.exit(run_demo(hold))

@@ -1,0 +1,71 @@
+"""The program, arguments and environment that open a route."""
+
+import json
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from ntm import paths, programs
+from ntm.connect.request import OpenRequest
+from ntm.connect.route import Route
+from ntm.connect.ssh_command import SshCommands, log_file, python_wrapper
+from ntm.policy.settings import Runtime
+
+_FLOW = {"none": "n", "xonxoff": "x", "rtscts": "h"}
+
+
+@dataclass(frozen=True)
+class Launch:
+    argv: list[str]
+    environment: dict[str, str]
+    tag: str  # marks what ntm's own helpers write on the PTY; no device ever learns it
+
+
+def prepare_launch(route: Route, request: OpenRequest, runtime: Runtime, scratch: Path) -> Launch:
+    tag = secrets.token_hex(12)
+    environment = {
+        **programs.minimal_environment(),
+        "TERM": "vt100",
+        "SHELL": "/bin/sh",  # ssh runs ProxyCommand with it
+        "SSH_ASKPASS": str(paths.wrapper("askpass")),
+        "SSH_ASKPASS_REQUIRE": "force",
+        "NTM_TAG": tag,
+        "NTM_HOP": str(len(route.hops) - 1),
+    }
+    if route.protocol == "serial":
+        return Launch(_picocom(route.target.host, request), programs.minimal_environment(), tag)
+    commands = SshCommands(route, runtime, scratch)
+    commands.write_hop_config()
+    if not route.target.ssh:
+        return Launch(_telnet(route, request, runtime, scratch, commands), environment, tag)
+    if route.target.ssh.is_legacy_program:
+        environment["DISPLAY"] = "none"  # an old ssh uses askpass only if this is set
+    return Launch(commands.target(), environment, tag)
+
+
+def _telnet(route: Route, request: OpenRequest, runtime: Runtime, scratch: Path, commands: SshCommands) -> list[str]:
+    last = len(route.hops) - 1
+    plan: dict[str, object] = {
+        "telnet": programs.find("telnet"),
+        "host": route.target.host,
+        "port": route.target.port,
+        "speaks_telnet": route.protocol == "telnet",
+        "size": [request.columns, request.rows],
+        "keepalive": runtime.keepalive_interval,
+        "log": str(log_file(scratch, last)),
+    }
+    if last and route.hops[last - 1].ssh:
+        fifo = scratch / "forwarder.fifo"
+        argv = commands.forwarder(last - 1, fifo, "DEBUG2")
+        plan["forwarder"] = {"argv": argv, "fifo": str(fifo), "log": str(log_file(scratch, last - 1))}
+    elif last:
+        plan["socks"] = commands.socks_arguments()
+    return [*python_wrapper("console_relay.py"), json.dumps(plan)]
+
+
+def _picocom(device: str, request: OpenRequest) -> list[str]:
+    data_bits, parity, stop_bits = list(request.serial_format.lower())
+    line = ["--baud", str(request.baudrate), "--databits", data_bits, "--parity", parity, "--stopbits", stop_bits]
+    # --noreset keeps DTR up at the end: some consoles take its fall for a BREAK.
+    guards = ["--no-escape", "--noreset", "--send-cmd", "", "--receive-cmd", ""]
+    return [programs.find("picocom"), *guards, *line, "--flow", _FLOW[request.flow_control], "--", device]

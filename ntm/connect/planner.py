@@ -1,0 +1,213 @@
+"""Resolves a request into a route, and has the policy judge every part of it."""
+
+import getpass
+import os.path
+import re
+import shutil
+from typing import Literal
+
+from ntm import programs
+from ntm.arguments import split_list
+from ntm.connect import algorithms
+from ntm.connect.address import Address, checked_host, checked_user, parse_address
+from ntm.connect.request import OpenRequest
+from ntm.connect.route import PLAINTEXT, Hop, Route, SshSettings
+from ntm.connect.user_config import HostConfig, read_host_config
+from ntm.credentials.entries import canonical_entry
+from ntm.errors import NtmError
+from ntm.policy import rules
+from ntm.policy.settings import Policy
+
+MAX_JUMPS = 8
+_TAKEN_OVER = ("IdentitiesOnly", "AddressFamily", "BindAddress", "HostKeyAlias")
+_FINGERPRINT = re.compile(r"(?i:SHA256:)?([A-Za-z0-9+/]{43})=?")
+
+
+def check_request(request: OpenRequest, policy: Policy) -> None:
+    """What holds for all the hosts of a call."""
+    if request.protocol in ("telnet", "console"):
+        rules.check_opt_in(policy, "allow_telnet", request.allow_telnet, f"Cleartext {request.protocol}")
+    if request.protocol == "serial":
+        rules.check_opt_in(policy, "allow_serial", request.allow_serial, "A serial port")
+        if request.jump or request.socks:
+            raise NtmError("invalid_argument", "A serial port is local: leave out jump and socks.")
+    if request.password:
+        hint = " Better, use password_entry."
+        rules.check_opt_in(policy, "allow_plaintext_password", request.allow_plaintext_password, "`password`", hint)
+        if request.password_entry:
+            raise NtmError("invalid_argument", "Give password_entry or password, not both.")
+    if request.host_key_policy == "accept_changed":
+        rules.check_allowed(policy, "allow_changed_host_key", "accept_changed")
+    if request.host_key_fingerprint and not _FINGERPRINT.fullmatch(request.host_key_fingerprint.strip()):
+        raise NtmError("invalid_argument", "host_key_fingerprint is SHA256: and 43 characters, as ssh prints it.")
+    if request.socks_password_entry and "@" not in (request.socks or ""):
+        raise NtmError("invalid_argument", "socks_password_entry needs a user: socks=USER@HOST:PORT.")
+
+
+async def plan_route(request: OpenRequest, host: str, policy: Policy) -> Route:
+    route = await _Planner(request, policy).plan(host)
+    for hop in route.hops:
+        if route.protocol != "serial":
+            rules.check_host(policy, hop.identity, str(hop))
+        if hop.password_entry:
+            rules.check_secret(policy, hop.password_entry, hop.identity)
+    return route
+
+
+class _Planner:
+    def __init__(self, request: OpenRequest, policy: Policy) -> None:
+        self._request, self._policy = request, policy
+        self._route = Route(request.protocol, [])
+
+    async def plan(self, host: str) -> Route:
+        request = self._request
+        if request.protocol == "serial":
+            self._route.hops.append(self._serial_port(host))
+        else:
+            await self._network_route(parse_address(host, "host"))
+        target = self._route.target
+        target.password_entry = PLAINTEXT if request.password else _entry(request.password_entry)
+        if request.protocol in ("telnet", "console"):
+            self._warn("cleartext")
+        if request.password:
+            self._warn("plaintext_password")
+        return self._route
+
+    def _serial_port(self, device: str) -> Hop:
+        real = rules.allowed_serial_device(self._policy, device) if device.isprintable() else None
+        if not real:
+            raise NtmError(
+                "policy_denied",
+                f"{device[:200]!r} does not lead to one of defaults.serial_devices "
+                f"({', '.join(self._policy.defaults.serial_devices)}). session_status lists the ports.",
+            )
+        return Hop(
+            "target", device, real, 0, checked_user(self._request.username, "username"), rules.Identity((device, real))
+        )
+
+    async def _network_route(self, given: Address) -> None:
+        request = self._request
+        target = Address(
+            given.host, given.port or request.port, given.user or checked_user(request.username, "username")
+        )
+        if request.socks:
+            proxy = parse_address(request.socks.strip().removeprefix("socks5h://").removeprefix("socks5://"), "socks")
+            hop = await self._add("proxy", proxy.host, proxy._replace(port=proxy.port or 1080))
+            hop.password_entry = _entry(request.socks_password_entry)
+        if request.protocol != "ssh":
+            if request.protocol == "console" and not target.port:
+                raise NtmError("invalid_argument", "protocol=console needs a port.")
+            await self._add_jumps(await self._jumps(request.jump))
+            await self._add("target", target.host, target._replace(port=target.port or 23))
+            return
+        config = await read_host_config(programs.find("ssh"), target)
+        await self._add_jumps(await self._jumps(request.jump or config.get("proxyjump")))
+        await self._add_ssh("target", target, config, request.key_file, request.legacy_algorithms)
+
+    async def _jumps(self, listed: str | None, depth: int = 0) -> list[tuple[Address, HostConfig]]:
+        addresses = [parse_address(text, "jump") for text in split_list(listed) if text != "none"]
+        if depth + len(addresses) > MAX_JUMPS:
+            raise NtmError("limit_exceeded", f"A route has at most {MAX_JUMPS} jump hosts. Does ProxyJump form a loop?")
+        jumps = [(address, await read_host_config(programs.find("ssh"), address)) for address in addresses]
+        # As in ssh, only the first hop's own ProxyJump counts. `Host *` may well name that hop itself.
+        if jumps and (earlier := jumps[0][1].get("proxyjump")) and earlier != listed:
+            jumps = await self._jumps(earlier, depth + len(jumps)) + jumps
+        return jumps
+
+    async def _add_jumps(self, jumps: list[tuple[Address, HostConfig]]) -> None:
+        request = self._request
+        entries = _one_each(request.jump_password_entry, len(jumps), "jump_password_entry")
+        key_files = _one_each(request.jump_key_file, len(jumps), "jump_key_file")
+        for (address, config), entry, key_file in zip(jumps, entries, key_files, strict=True):
+            hop = await self._add_ssh("jump host", address, config, key_file, request.jump_legacy_algorithms)
+            hop.password_entry = _entry(entry)
+
+    async def _add(self, role: Literal["proxy", "jump host", "target"], name: str, address: Address) -> Hop:
+        identity = await rules.identify(self._policy, name, address.host, resolved_here=not self._route.hops)
+        hop = Hop(role, name, address.host, address.port or 22, address.user, identity)
+        self._route.hops.append(hop)
+        return hop
+
+    async def _add_ssh(
+        self,
+        role: Literal["jump host", "target"],
+        given: Address,
+        config: HostConfig,
+        key_file: str | None,
+        legacy: str | None,
+    ) -> Hop:
+        request, source = self._request, f"~/.ssh/config, for {given.host}"
+        host = checked_host(config.get("hostname") or given.host, source)
+        user = checked_user(given.user or config.get("user") or getpass.getuser(), source)
+        if config.get("proxycommand") and not self._route.hops:
+            self._warn("proxy_command_ignored")
+        hop = await self._add(role, given.host, Address(host, given.port or int(config.get("port") or 22), user))
+        hop.passphrase_entry = _entry(request.key_passphrase_entry)
+        hop.ssh = ssh = SshSettings(programs.find("ssh"), agent=config.agent(), known_hosts=config.known_hosts())
+        ssh.key_is_named = bool(key_file)
+        ssh.key_files = [_key_file(key_file, hop.argument("key_file"))] if key_file else config.files("identityfile")
+        ssh.certificates = config.files("certificatefile")
+        ssh.options = {name: checked_host(value, source) for name in _TAKEN_OVER if (value := config.get(name))}
+        if role == "target" and request.host_key_fingerprint:
+            ssh.fingerprint = _FINGERPRINT.sub(r"SHA256:\1", request.host_key_fingerprint.strip())
+        if role == "target" or request.host_key_policy == "accept_new":
+            ssh.host_key_policy = request.host_key_policy
+        ssh.legacy_names = [name.removeprefix("+").lower() for name in split_list(legacy) if name != "none"]
+        if ssh.legacy_names or config.get("hostname"):
+            await self._choose_algorithms(hop, ssh, config)
+        return hop
+
+    async def _choose_algorithms(self, hop: Hop, ssh: SshSettings, config: HostConfig) -> None:
+        support = modern = await algorithms.support_of(ssh.program)
+        if ssh.legacy_names:
+            rules.check_allowed(self._policy, "allow_legacy_algorithms", f"`{hop.argument('legacy_algorithms')}`")
+            if hop.role == "target" and (older := self._policy.runtime.legacy_ssh_binary):
+                ssh.program, ssh.is_legacy_program = _legacy_program(older), True
+                support = await algorithms.support_of(ssh.program)
+            algorithms.check_names(ssh.legacy_names, [modern, support], hop.argument("legacy_algorithms"))
+        lists = {option: (config.get(option) or "").split(",") for option in algorithms.OPTIONS}
+        configured = {option: names for option, names in lists.items() if names not in ([""], modern.default[option])}
+        ssh.offers = support.offers(ssh.legacy_names, configured)
+        legacy = modern.legacy_in(ssh.offers)
+        if "ssh-rsa" in (config.get("pubkeyacceptedalgorithms") or "").split(","):
+            ssh.options["PubkeyAcceptedKeyTypes"] = "+ssh-rsa"
+            legacy += ["ssh-rsa"] * ("ssh-rsa" in modern.extra("HostKeyAlgorithms"))
+        if signatures := [name for name in ssh.offers.get("HostKeyAlgorithms", []) if name in ("ssh-rsa", "ssh-dss")]:
+            ssh.options["PubkeyAcceptedKeyTypes"] = "+" + ",".join(signatures)  # such a server checks no newer kind
+        if legacy or ssh.is_legacy_program:
+            rules.check_allowed(self._policy, "allow_legacy_algorithms", f"{', '.join(legacy[:3])} for {hop}")
+            self._warn("weak_crypto")
+
+    def _warn(self, code: str) -> None:
+        if code not in self._route.warnings:
+            self._route.warnings.append(code)
+
+
+def _entry(reference: str | None) -> str | None:
+    return canonical_entry(reference) if reference else None
+
+
+def _one_each(listed: str | None, count: int, argument: str) -> list[str | None]:
+    values = [None if item.strip() in ("", "-") else item.strip() for item in (listed or "").split(",")]
+    if len(values) not in (1, count) or (listed and not count):
+        raise NtmError(
+            "invalid_argument",
+            f"{argument} has {len(values)} value(s) for {count} jump host(s). Give one, or one for each.",
+        )
+    return values * count if len(values) == 1 else values
+
+
+def _key_file(name: str, argument: str) -> str:
+    path = os.path.abspath(os.path.expanduser(name)) if name.isprintable() else ""
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        raise NtmError("credential_error", f"{argument} is not a readable file. Give the path of a private key.")
+    return path
+
+
+def _legacy_program(name: str) -> str:
+    if path := shutil.which(os.path.expanduser(name)):
+        return os.path.abspath(path)
+    raise NtmError(
+        "missing_program",
+        f"runtime.legacy_ssh_binary names {name}, which is no program. Debian's is in openssh-client-ssh1.",
+    )

@@ -1,0 +1,116 @@
+"""Builds the ssh command for a hop. Each hop is an ssh of its own, with its own options and log."""
+
+import shlex
+import sys
+from pathlib import Path
+
+from ntm import paths
+from ntm.connect.route import Hop, Route, SshSettings
+from ntm.errors import NtmError
+from ntm.policy.settings import Runtime
+
+# No configuration file is read, so whatever is not listed has ssh's default: no forwarding, no
+# multiplexing, no local command and no variables sent.
+_FIXED = {
+    "IgnoreUnknown": "ObscureKeystrokeTiming,WarnWeakCrypto",
+    "EscapeChar": "none",
+    "ObscureKeystrokeTiming": "no",  # it adds 20 ms to each command
+    "WarnWeakCrypto": "no",
+    "StrictHostKeyChecking": "ask",  # the question reaches ntm with the fingerprint, and ntm decides
+    "UpdateHostKeys": "no",
+    "CheckHostIP": "no",
+    "ServerAliveCountMax": "3",
+}
+
+
+def log_file(scratch: Path, index: int) -> Path:
+    return scratch / f"{index}.log"
+
+
+def new_keys_file(scratch: Path, index: int) -> Path:
+    return scratch / f"{index}.keys"
+
+
+def python_wrapper(name: str) -> list[str]:
+    return [sys.executable, "-E", str(paths.wrapper(name))]
+
+
+class SshCommands:
+    def __init__(self, route: Route, runtime: Runtime, scratch: Path) -> None:
+        self._hops, self._runtime, self._scratch = route.hops, runtime, scratch
+        self._config = scratch / "hops.conf"
+
+    def write_hop_config(self) -> None:
+        blocks = [
+            f"Host hop{index}\n" + "".join(f"  {name} {value}\n" for name, value in self._options(index, hop, hop.ssh))
+            for index, hop in enumerate(self._hops[:-1])
+            if hop.ssh
+        ]
+        if blocks:
+            with open(paths.open_private(self._config), "w") as file:
+                file.write("".join(blocks))
+
+    def target(self) -> list[str]:
+        index, hop = len(self._hops) - 1, self._hops[-1]
+        assert hop.ssh
+        options = [word for name, value in self._options(index, hop, hop.ssh) for word in ("-o", f"{name}={value}")]
+        logging = ["-E", str(log_file(self._scratch, index)), "-o", "LogLevel=VERBOSE"]
+        argv = [hop.ssh.program, "-F", "/dev/null", "-tt", *logging, *options, "-l", hop.user or "", "--", hop.host]
+        # Before 8.4, ssh turns to askpass only if it has no terminal to ask on.
+        return [*python_wrapper("without_tty.py"), *argv] if hop.ssh.is_legacy_program else argv
+
+    def forwarder(self, index: int, log: Path, level: str = "VERBOSE") -> list[str]:
+        """The command whose stdin and stdout lead through a jump host to the hop after it."""
+        hop, following = self._hops[index], self._hops[index + 1]
+        assert hop.ssh
+        options = ["-F", str(self._config), "-E", str(log), "-o", f"LogLevel={level}", "-l", hop.user or ""]
+        forward = ["-W", f"[{following.host}]:{following.port}"]
+        return ["env", f"NTM_HOP={index}", hop.ssh.program, *options, *forward, f"hop{index}"]
+
+    def socks_arguments(self) -> list[str]:
+        proxy, following = self._hops[:2]
+        log = str(log_file(self._scratch, 0))
+        return [log, proxy.host, str(proxy.port), proxy.user or "", following.host, str(following.port)]
+
+    def _options(self, index: int, hop: Hop, ssh: SshSettings) -> list[tuple[str, str]]:
+        known = [] if ssh.ignores_known_keys else [str(self._runtime.known_hosts_file), *ssh.known_hosts]
+        has_password = hop.password_entry is not None
+        # A named password goes first: each key that an old device refuses counts as a failed attempt.
+        methods = ["keyboard-interactive", "password"]
+        methods.insert(2 if has_password and not ssh.key_is_named else 0, "publickey")
+        options = {
+            **_FIXED,
+            **ssh.options,
+            "HostName": hop.host.replace("%", "%%"),
+            "Port": str(hop.port),
+            "ServerAliveInterval": str(self._runtime.keepalive_interval),
+            "PreferredAuthentications": ",".join(methods),
+            "IdentityAgent": _quoted(ssh.agent) if ssh.agent else "none",
+            "UserKnownHostsFile": _quoted(str(new_keys_file(self._scratch, index))),
+            "GlobalKnownHostsFile": " ".join(_quoted(path, expands=False) for path in known or ["/dev/null"]),
+            **{name: ",".join(names) for name, names in ssh.offers.items()},
+            **({"IdentitiesOnly": "yes"} if ssh.key_is_named else {}),
+            **self._proxy_options(index),
+        }
+        keys = [("IdentityFile", _quoted(path)) for path in ssh.key_files or [str(self._scratch / "no-key")]]
+        return [*options.items(), *keys, *(("CertificateFile", _quoted(path)) for path in ssh.certificates)]
+
+    def _proxy_options(self, index: int) -> dict[str, str]:
+        # This is what ProxyJump expands to. Spelled out, it can give each hop its own program, log and
+        # number, which is how ntm knows who asks and who failed.
+        if index == 0:
+            return {}
+        if self._hops[index - 1].ssh:
+            return {"ProxyCommand": _shell_words(self.forwarder(index - 1, log_file(self._scratch, index - 1)))}
+        command = [*python_wrapper("socks_connect.py"), *self.socks_arguments()]
+        return {"ProxyCommand": _shell_words(command), "ProxyUseFdpass": "yes"}
+
+
+def _shell_words(argv: list[str]) -> str:
+    return shlex.join(argv).replace("%", "%%")
+
+
+def _quoted(path: str, *, expands: bool = True) -> str:
+    if not path.isprintable() or any(part in path for part in ('"', "\\", "${")):
+        raise NtmError("invalid_argument", f'ssh cannot be given the path {path!r}. Rename it without ", \\ and ${{.')
+    return f'"{path.replace("%", "%%") if expands else path}"'

@@ -1,0 +1,1 @@
+"""Secrets from `pass` and the keyring."""

@@ -1,0 +1,101 @@
+"""Looks a secret up without blocking the loop, and without ever opening a passphrase dialog."""
+
+import asyncio
+import os
+import shlex
+import shutil
+import threading
+from concurrent.futures import Future
+from pathlib import Path
+
+from ntm import programs
+from ntm.credentials.entries import KEYRING
+from ntm.credentials.secret import Secret
+from ntm.errors import NtmError
+from ntm.terminal.keys import CONTROL
+
+LOOKUP_TIMEOUT_S = 15
+_MAX_BYTES = 1000  # ssh cuts a longer answer from askpass
+
+
+async def look_up(entry: str) -> Secret:
+    try:
+        async with asyncio.timeout(LOOKUP_TIMEOUT_S):
+            value = await (_from_keyring(entry) if entry.startswith(KEYRING) else _from_pass(entry))
+    except TimeoutError:
+        raise NtmError(
+            "credential_error",
+            f"Looking up {entry} took over {LOOKUP_TIMEOUT_S} s. Ask the operator to answer or close any "
+            "passphrase dialog, then retry.",
+        ) from None
+    return typeable(value, f"The first line of {entry}")
+
+
+def typeable(value: str, what: str) -> Secret:
+    # A control character would be an editing key or a second Enter, and an empty password can start
+    # a password change.
+    if not value or CONTROL.search(value.replace("\t", "")) or len(value.encode(errors="replace")) > _MAX_BYTES:
+        raise NtmError(
+            "credential_error",
+            f"{what} is empty, holds a control character, or is over {_MAX_BYTES} bytes. Ask the operator to mend it.",
+        )
+    return Secret(value)
+
+
+def store_dir() -> Path:
+    return Path(os.environ.get("PASSWORD_STORE_DIR") or Path.home() / ".password-store")
+
+
+async def _from_pass(entry: str) -> str:
+    program = shutil.which("pass")
+    if not program:
+        raise programs.missing("pass")
+    # Given a folder, pass prints a listing and succeeds.
+    if not os.path.isfile(store_dir() / f"{entry}.gpg"):
+        raise NtmError(
+            "credential_error",
+            f"{entry} is not an entry of the password store {store_dir()}. Check the name, or ask the operator "
+            f"to run: pass insert {shlex.quote(entry)}",
+        )
+    environment = {name: value for name, value in os.environ.items() if name != "GPG_TTY"}
+    environment["PASSWORD_STORE_GPG_OPTS"] = environment.get("PASSWORD_STORE_GPG_OPTS", "") + " --pinentry-mode=error"
+    result = await programs.run([program, "show", "--", entry], environment)
+    if result.status:
+        raise NtmError(
+            "credential_error",
+            f"gpg cannot decrypt {entry}: its key is locked or absent. Ask the operator to unlock it in a "
+            f"terminal, then retry: pass show {shlex.quote(entry)} >/dev/null\n{result.stderr[-300:].strip()}",
+        )
+    return result.stdout.removeprefix("\ufeff").partition("\n")[0].removesuffix("\r")
+
+
+async def _from_keyring(entry: str) -> str:
+    service, _, user = entry.removeprefix(KEYRING).rpartition("/")
+    future: Future[str | None] = Future()
+
+    def ask() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                import keyring  # slow to import
+
+                future.set_result(keyring.get_password(service, user))
+            except Exception as error:  # each backend raises its own kinds
+                future.set_exception(error)
+
+    # A daemon thread, since a backend that waits for its dialog must not keep the server from exiting.
+    threading.Thread(target=ask, daemon=True).start()
+    try:
+        value = await asyncio.wrap_future(future)
+    except Exception as error:
+        raise NtmError(
+            "credential_error",
+            f"The keyring is locked or unavailable ({type(error).__name__}). Ask the operator to unlock it, "
+            "or to run `ntm check`.",
+        ) from None
+    if value is None:
+        raise NtmError(
+            "credential_error",
+            f"The keyring has no {entry}. Check the name, or ask the operator to run: "
+            f"keyring set {shlex.quote(service)} {shlex.quote(user)}",
+        )
+    return value

@@ -1,0 +1,1 @@
+"""A simulated switch, shared by `ntm demo`, the tests and the benchmark."""

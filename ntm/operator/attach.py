@@ -1,0 +1,90 @@
+"""`ntm attach`: shows a session live, and passes the operator's keys on once they take the keyboard."""
+
+import codecs
+import contextlib
+import os
+import re
+import select
+import signal
+import socket
+import sys
+import termios
+import tty
+from collections.abc import Iterator
+from pathlib import Path
+
+from ntm.operator.client import Connection
+from ntm.operator.display import PlainDisplay, TerminalDisplay
+from ntm.operator.protocol import Message
+
+DETACH, TAKE = "\x1d", "\x14"
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+
+
+def attach(session: Message) -> str:
+    """Returns why it ended."""
+    connection = Connection(Path(session["socket"]))
+    connection.send(op="attach", id=session["id"])
+    connection.socket.settimeout(None)
+    display = TerminalDisplay(session) if sys.stdout.isatty() else PlainDisplay()
+    has_keys = sys.stdout.isatty() and sys.stdin.isatty()
+    with connection.socket, _raw_input() if has_keys else contextlib.nullcontext():
+        try:
+            return _Attachment(connection, display).run(has_keys)
+        except ConnectionResetError:
+            return "the server has exited"
+        finally:
+            with contextlib.suppress(OSError):
+                display.close()
+
+
+@contextlib.contextmanager
+def _raw_input() -> Iterator[None]:
+    saved = termios.tcgetattr(0)
+    try:
+        tty.setraw(0)
+        yield
+    finally:
+        with contextlib.suppress(termios.error):  # the terminal itself may be gone
+            termios.tcsetattr(0, termios.TCSAFLUSH, saved)
+
+
+class _Attachment:
+    def __init__(self, connection: Connection, display: TerminalDisplay | PlainDisplay) -> None:
+        self._connection, self._display = connection, display
+        self._decode = codecs.getincrementaldecoder("utf-8")("ignore").decode
+        self._wants_keyboard = False
+
+    def run(self, has_keys: bool) -> str:
+        signals, wakeup = socket.socketpair()
+        wakeup.setblocking(False)
+        signal.set_wakeup_fd(wakeup.fileno())
+        for number in (*_ENDING_SIGNALS, signal.SIGWINCH, signal.SIGCONT):
+            signal.signal(number, lambda *_: None)
+        sources = [self._connection.socket.fileno(), signals.fileno(), *([0] if has_keys else [])]
+        while True:
+            readable = select.select(sources, [], [])[0]
+            if signals.fileno() in readable:
+                if set(signals.recv(64)) & set(_ENDING_SIGNALS):
+                    return "detached"
+                self._display.show({})
+            if 0 in readable and not self._pass_keys(os.read(0, 4096)):
+                return "detached"
+            if sources[0] in readable:
+                for update in self._connection.receive():
+                    self._display.show(update)
+                    self._wants_keyboard = update.get("holding", self._wants_keyboard)
+                    if update.get("closed"):
+                        return f"the session has closed: {update['closed']}"
+
+    def _pass_keys(self, data: bytes) -> bool:
+        """Returns whether to stay."""
+        for part in filter(None, re.split(f"([{DETACH}{TAKE}])", self._decode(data))):
+            if part == DETACH or (part == "\x03" and not self._wants_keyboard):
+                return False
+            if part == TAKE:
+                self._wants_keyboard = not self._wants_keyboard
+                self._connection.send(op="take" if self._wants_keyboard else "give")
+            elif self._wants_keyboard:
+                self._connection.send(op="type", text=part)
+        return bool(data)

@@ -1,0 +1,108 @@
+"""A server's control socket: lists, closes and streams its sessions for this user alone."""
+
+import asyncio
+import contextlib
+import json
+import logging
+import os
+import shutil
+import socket
+import struct
+import tempfile
+from pathlib import Path
+
+from ntm.errors import NtmError
+from ntm.operator import client, protocol
+from ntm.operator.watcher import Watcher, describe
+from ntm.sessions.registry import Registry
+
+
+class ControlServer:
+    def __init__(self) -> None:
+        self._folder: Path | None = None
+        self._listening: asyncio.Future[asyncio.Server] | None = None
+        self._handlers: set[asyncio.Task[object]] = set()
+
+    def serve(self, registry: Registry) -> None:
+        self._registry = registry
+
+    def folder(self) -> Path:
+        """This server's private folder, with the socket in it. Made for the first session, and again if
+        a cleaner of temporary files has taken it."""
+        if self._folder is None or not (self._folder / protocol.SOCKET_NAME).exists():
+            self._stop_listening()
+            list(client.live_sockets())
+            self._folder = Path(tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=_private_root()))
+            listener = socket.socket(socket.AF_UNIX)
+            # Under its real name it must already listen, or a client would take it for stale.
+            listener.bind(str(draft := self._folder / "new"))
+            listener.listen()
+            draft.chmod(0o600)
+            draft.rename(self._folder / protocol.SOCKET_NAME)
+            self._listening = asyncio.ensure_future(asyncio.start_unix_server(self._handle, sock=listener))
+        return self._folder
+
+    async def close(self) -> None:
+        if self._handlers:
+            await asyncio.wait(self._handlers, timeout=0.2)  # lets watchers have the last output
+        self._stop_listening()
+        if self._folder:
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _stop_listening(self) -> None:
+        if self._listening and not self._listening.cancel():
+            self._listening.result().close()
+        self._listening = None
+
+    async def _handle(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        task = asyncio.current_task()
+        assert task
+        self._handlers.add(task)
+        try:
+            if _is_same_user(writer) and (line := await reader.readline()):
+                await self._answer(json.loads(line), reader, writer)
+        except NtmError as error:
+            writer.write(protocol.encode({"error": error.message}))
+        except (OSError, ValueError, LookupError, TypeError) as error:
+            logging.info("a control connection ended: %s", type(error).__name__)
+        finally:
+            self._handlers.discard(task)
+            writer.close()
+
+    async def _answer(
+        self, request: protocol.Message, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
+        if request["v"] != protocol.VERSION:
+            raise NtmError(
+                "invalid_argument", "This server is of another ntm version. Use its own `ntm`, or restart it."
+            )
+        if request["op"] == "list":
+            writer.write(protocol.encode({"sessions": [describe(session) for session in self._registry.live()]}))
+            return
+        session = self._registry.find(request["id"])
+        if request["op"] == "attach":
+            await Watcher(session, reader, writer).run()
+        elif request["op"] == "close":
+            session.close("closed_by_operator", "operator")
+            assert session.closing
+            await asyncio.shield(session.closing)
+            writer.write(protocol.encode({"closed": session.id}))
+
+
+def _private_root() -> Path:
+    for root in protocol.roots():
+        with contextlib.suppress(OSError):
+            root.mkdir(mode=0o700)
+        if protocol.is_private(root):
+            return root
+    raise NtmError(
+        "policy_denied",
+        f"{root} is not a private folder of this user. Remove it, or set XDG_RUNTIME_DIR.",
+    )
+
+
+def _is_same_user(writer: asyncio.StreamWriter) -> bool:
+    if not hasattr(socket, "SO_PEERCRED"):
+        return True  # the private folder is the only guard there
+    credentials = writer.get_extra_info("socket").getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
+    return bool(struct.unpack("3i", credentials)[1] == os.getuid())

@@ -1,0 +1,1 @@
+"""policy.yml: its format, and what it allows."""

@@ -1,0 +1,1 @@
+"""The MCP server: tool schemas, reply text and the usage guide."""

@@ -1,0 +1,143 @@
+"""Serves the tools over stdio until the client goes, then ends every session."""
+
+import asyncio
+import contextlib
+import gc
+import logging
+import resource
+import signal
+from pathlib import Path
+from typing import Any, cast
+
+from mcp import MCPError, types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.stdio import stdio_server
+
+from ntm import __version__
+from ntm.errors import NtmError
+from ntm.operator.control import ControlServer
+from ntm.server import log_file
+from ntm.server.handlers import Handlers
+from ntm.server.pipes import open_pipes
+from ntm.server.replies import Reply
+from ntm.server.tools import TOOLS, input_schema
+from ntm.sessions.registry import Registry
+
+USAGE_URI = "network-terminal://usage"
+PROGRESS_S = 5.0  # each notification restarts a client's own time limit
+_WARM_UP_DELAY_S = 0.05
+_HERE = Path(__file__).parent
+Context = ServerRequestContext[Any, Any]
+
+
+class _Progress:
+    """Tells the client that a long call is alive. A short call costs one timer."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._task: asyncio.Task[None] | None = None
+        self._timer = asyncio.get_running_loop().call_later(PROGRESS_S, self._start)
+
+    def _start(self) -> None:
+        self._task = asyncio.create_task(self._report())
+
+    async def _report(self) -> None:
+        waited = 0.0
+        while True:
+            waited += PROGRESS_S
+            await self._context.session.report_progress(waited, message=f"waiting for {waited:g} s")
+            await asyncio.sleep(PROGRESS_S)
+
+    def stop(self) -> None:
+        self._timer.cancel()
+        if self._task:
+            self._task.cancel()
+
+
+def build_server(registry: Registry) -> Server[Any]:
+    handlers = Handlers(registry)
+
+    def warm_up() -> None:
+        with contextlib.suppress(NtmError):
+            registry.load_settings()
+
+    async def list_tools(_: Context, __: object) -> types.ListToolsResult:
+        # The model now takes seconds to make its first call, which is time to load the dialects.
+        asyncio.get_running_loop().call_later(_WARM_UP_DELAY_S, warm_up)
+        tools = [
+            types.Tool(
+                name=name,
+                description=tool.description,
+                input_schema=input_schema(tool.arguments),
+                annotations=types.ToolAnnotations(read_only_hint=tool.reads_only),
+            )
+            for name, tool in TOOLS.items()
+        ]
+        return types.ListToolsResult(tools=tools)
+
+    async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        progress = _Progress(context)
+        try:
+            reply = await handlers.call(params.name, params.arguments or {})
+        except Exception:
+            logging.exception("%s failed", params.name)
+            hint = f"Check the session with terminal_read before you resend. The details are in {log_file.log_path()}."
+            reply = Reply(f"[error=internal_error]\nntm failed. {hint}", True)
+        finally:
+            progress.stop()
+        return types.CallToolResult(content=[types.TextContent(type="text", text=reply.text)], is_error=reply.is_error)
+
+    async def list_resources(_: Context, __: object) -> types.ListResourcesResult:
+        guide = types.Resource(
+            uri=USAGE_URI, name="usage", description="Examples for each job", mime_type="text/markdown"
+        )
+        return types.ListResourcesResult(resources=[guide])
+
+    async def read_resource(_: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+        if str(params.uri) != USAGE_URI:
+            raise MCPError(types.INVALID_PARAMS, f"The only resource is {USAGE_URI}")
+        text = (_HERE / "usage.md").read_text("utf-8")
+        return types.ReadResourceResult(
+            contents=[types.TextResourceContents(uri=USAGE_URI, mime_type="text/markdown", text=text)]
+        )
+
+    return Server(
+        "network-terminal",
+        version=__version__,
+        instructions=(_HERE / "instructions.md").read_text("utf-8"),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        on_list_resources=list_resources,
+        on_read_resource=read_resource,
+    )
+
+
+async def _serve(config_dir: Path) -> None:
+    control = ControlServer()
+    registry = Registry(config_dir, control.folder)
+    control.serve(registry)
+    server, pipes = build_server(registry), cast(Any, await open_pipes())
+
+    async def run() -> None:
+        async with stdio_server(pipes, pipes) as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    serving, stopped = asyncio.create_task(run()), asyncio.Event()
+    serving.add_done_callback(lambda _: stopped.set())
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, stopped.set)
+    await stopped.wait()
+    serving.cancel()
+    await registry.close_all()
+    await control.close()
+
+
+def serve(config_dir: Path) -> None:
+    log_file.start_logging()
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 4096 if hard == resource.RLIM_INFINITY else min(hard, 4096)  # a session holds up to three files
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    gc.freeze()  # what the imports made stays for good, and need not be scanned at each collection
+    gc.enable()
+    asyncio.new_event_loop().run_until_complete(_serve(config_dir))

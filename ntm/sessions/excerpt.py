@@ -1,0 +1,106 @@
+"""The part of a session's output that may go into a reply, before it is cut to fit."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ntm.sessions import guard
+from ntm.sessions.scrollback import Scrollback
+from ntm.sessions.session import Session, next_tick
+from ntm.terminal.state import State
+
+MAX_LINES = 1500
+
+
+@dataclass
+class Excerpt:
+    lines: range = range(0)  # the line numbers that it stands for
+    head: list[str] = field(default_factory=list)  # its first lines; all of them, if `is_whole`
+    end: list[str] = field(default_factory=list)  # its last lines, if a cut should keep them
+    is_whole: bool = True
+    numbers: list[int] | None = None  # of the head's lines, when those are a selection
+    keys: dict[str, object] = field(default_factory=dict)
+
+    @classmethod
+    def of_rows(cls, rows: list[str]) -> "Excerpt":
+        """Text that is not in the scrollback, and so has no line numbers."""
+        return cls(head=rows)
+
+
+def _bounded(pieces: Iterable[list[str]], max_bytes: int) -> list[str]:
+    lines: list[str] = []
+    size = 0
+    for piece in pieces:
+        lines += piece[: MAX_LINES - len(lines)]
+        size += sum(map(len, piece)) + len(piece)
+        if size > max_bytes or len(lines) == MAX_LINES:
+            break
+    return lines
+
+
+def from_line(session: Session, start: int, stop: int) -> Excerpt:
+    """Lines start to stop - 1, the unfinished one included."""
+    scrollback, tail = session.scrollback, session.terminal.tail.rstrip()
+    lines = range(max(start, scrollback.first), min(stop, scrollback.next + bool(tail)))
+    pieces = (text[:-1].split("\n") for _, text in scrollback.pieces(lines.start, lines.stop))
+    head = _bounded(pieces, session.terms.policy.runtime.max_inline_output_bytes)
+    if scrollback.next in lines and len(head) == len(lines) - 1:
+        head.append(tail)
+    dropped = min(stop, scrollback.first) - start
+    return Excerpt(lines, head, is_whole=len(head) == len(lines), keys={"dropped": dropped} if dropped > 0 else {})
+
+
+def unread(session: Session) -> Excerpt:
+    scrollback = session.scrollback
+    excerpt = from_line(session, session.unread_from, scrollback.next + 1)
+    shown = session.shown_tail.rstrip()
+    if shown and excerpt.lines.start == session.unread_from and excerpt.head and excerpt.head[0].startswith(shown):
+        rest = excerpt.head[0][len(shown) :]
+        excerpt.head[0] = (
+            rest.removeprefix(" ")
+            if session.terminal.judge.prompts.is_known(shown)
+            else rest.removeprefix(session.shown_tail[len(shown) :])
+        )
+        if not rest and len(excerpt.lines) == 1 and (session.is_closed or excerpt.lines.start == scrollback.next):
+            return Excerpt()
+    if excerpt.is_whole:
+        excerpt.end = excerpt.head
+    else:
+        pieces = (
+            text[:-1].split("\n")[::-1]
+            for text in scrollback.pieces_backwards(excerpt.lines.start + 1, scrollback.next)
+        )
+        excerpt.end = _bounded(pieces, session.terms.policy.runtime.max_inline_output_bytes)[::-1]
+        excerpt.end += [session.terminal.tail.rstrip()] * (scrollback.next in excerpt.lines)
+    return excerpt
+
+
+@dataclass(frozen=True)
+class Position:
+    """How far a reply reaches. Only once that reply is certain to be returned does it count as read."""
+
+    session: Session
+    line: int
+    tail: str
+    question: int | None
+
+    @classmethod
+    def of(cls, session: Session, state: State) -> "Position":
+        asks = state is not State.RUNNING and session.verdict().state in (State.QUESTION, State.SECRET)
+        return cls(
+            session, session.scrollback.next, session.terminal.tail, guard.question_mark(session) if asks else None
+        )
+
+    def mark_read(self) -> None:
+        session = self.session
+        if self.line >= session.unread_from:
+            session.unread_from, session.shown_tail = self.line, self.tail
+        if self.question is not None and self.question != session.shown_input:
+            session.shown_input, session.shown_tick = self.question, next_tick()
+
+
+def digest(scrollback: Scrollback, lines: range) -> bytes:
+    whole = hashlib.blake2b()
+    for _, text in scrollback.pieces(lines.start, lines.stop):
+        whole.update(text.encode())
+    return whole.digest()

@@ -1,0 +1,46 @@
+"""Regular expressions from the model, which get a bounded size and a bounded time."""
+
+import math
+import re
+from typing import TYPE_CHECKING
+
+from ntm.errors import NtmError
+
+if TYPE_CHECKING:
+    pass
+
+_MAX_LENGTH = 1000
+_MAX_REPEATS = 100_000  # the engine unrolls counted repeats while compiling, where no time limit applies
+_COUNT = re.compile(r"\{(\d+)[,}]")
+
+
+class Pattern:
+    def __init__(self, source: str, argument: str) -> None:
+        import regex  # slow to import, and many sessions never need it
+
+        self._argument = argument
+        if len(source) > _MAX_LENGTH or _repeats(source) > _MAX_REPEATS:
+            raise NtmError(
+                "limit_exceeded", f"{argument} is over {_MAX_LENGTH} characters or repeats too much. Simplify it."
+            )
+        try:
+            self._compiled: regex.Pattern[str] = regex.compile(source, regex.MULTILINE, cache_pattern=False)
+        except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+            raise NtmError(
+                "invalid_argument", f"{argument} is not a valid regex: {error}. Escape special characters."
+            ) from None
+
+    def find(self, text: str, timeout_s: float, start: int = 0) -> int:
+        """Where the first match starts, or -1. Releases the GIL while it looks."""
+        try:
+            found = self._compiled.search(text, start, timeout=max(timeout_s, 1e-6), concurrent=True)
+        except TimeoutError:
+            raise NtmError("limit_exceeded", f"{self._argument} takes too long to match. Simplify it.") from None
+        return found.start() if found else -1
+
+
+def _repeats(source: str) -> int:
+    """An upper bound on the unrolled size: counts on groups may nest, so they multiply."""
+    counts = [(max(1, int(found[1])), source[found.start() - 1] in ")}+?*") for found in _COUNT.finditer(source)]
+    nested = math.prod(count for count, on_group in counts if on_group)
+    return nested * max((count for count, on_group in counts if not on_group), default=1)

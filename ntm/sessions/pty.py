@@ -1,0 +1,141 @@
+"""A child program in a PTY that is read all the time and never blocks the loop."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import termios
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import pexpect
+
+from ntm.connect.launch import Launch
+from ntm.errors import NtmError
+
+_BATCH_BYTES = 1 << 17  # bounds how long one flooding session keeps the others waiting
+_FULL_READ = 2048  # a PTY yields at most about 4 kB a read; this much suggests that more is waiting
+_GRACE_S = 1.0
+
+
+class Pty:
+    def __init__(self, launch: Launch, columns: int, rows: int, send_delay_s: float) -> None:
+        program, *arguments = launch.argv
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", DeprecationWarning)  # forkpty with threads; the child only execs
+                self._child: Any = pexpect.spawn(
+                    program, arguments, env=launch.environment, cwd="/", dimensions=(rows, columns), use_poll=True
+                )
+        except (OSError, pexpect.ExceptionPexpect) as error:
+            raise NtmError(
+                "limit_exceeded", f"Cannot start {program}: {error}. Close some sessions and retry."
+            ) from None
+        self._child.ptyproc.delayafterclose = 0
+        self._fd, self._pid = self._child.child_fd, self._child.ptyproc.pid
+        os.set_blocking(self._fd, False)
+        os.set_inheritable(self._fd, False)
+        self._loop = asyncio.get_running_loop()
+        self._send_delay_s = send_delay_s
+        self._outgoing = bytearray()
+        self._pause: asyncio.TimerHandle | None = None
+        self._is_open = True
+        self._on_data: Callable[[bytes], None] = lambda _: None
+        self._on_end: Callable[[], None] = lambda: None
+        self._on_drained: Callable[[], None] = lambda: None
+
+    def start(
+        self, on_data: Callable[[bytes], None], on_end: Callable[[], None], on_drained: Callable[[], None]
+    ) -> None:
+        self._on_data, self._on_end, self._on_drained = on_data, on_end, on_drained
+        if self._is_open:
+            self._loop.add_reader(self._fd, self._read)
+
+    @property
+    def is_raw(self) -> bool:
+        """ssh puts its terminal in raw mode when the login is over, and not before."""
+        return self._is_open and not termios.tcgetattr(self._fd)[1] & termios.OPOST
+
+    @property
+    def is_sending(self) -> bool:
+        return bool(self._outgoing)
+
+    def write(self, data: bytes) -> None:
+        was_idle = not self._outgoing and not self._pause
+        self._outgoing += data
+        if was_idle and self._is_open:
+            self._send()
+
+    def discard_unsent(self) -> None:
+        self._outgoing.clear()
+        if self._is_open:
+            self._loop.remove_writer(self._fd)
+
+    async def close(self) -> None:
+        """Hangs up, and reaps the child."""
+        self.stop()
+        child = self._child.ptyproc
+        kill = self._loop.call_later(_GRACE_S, self._signal, signal.SIGKILL)
+        await asyncio.to_thread(child.wait)
+        kill.cancel()
+        self._child.close()
+
+    def stop(self) -> None:
+        if self._is_open:
+            self.discard_unsent()
+            self._is_open = False
+            self._loop.remove_reader(self._fd)
+            self._signal(signal.SIGHUP)
+            self._child.ptyproc.fileobj.close()
+            self._on_data, self._on_end, self._on_drained = (lambda _: None), (lambda: None), (lambda: None)
+
+    def _signal(self, number: int) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._pid, number)
+
+    def _read(self) -> None:
+        chunks, size, ended = [], 0, False
+        try:
+            while size < _BATCH_BYTES:
+                chunks.append(chunk := os.read(self._fd, 65536))
+                size += len(chunk)
+                ended = not chunk
+                if len(chunk) < _FULL_READ:
+                    break
+        except BlockingIOError:
+            pass
+        except OSError:  # EIO: every holder of the other end is gone, and all its output has been read
+            ended = True
+        if size:
+            self._on_data(b"".join(chunks))
+        if ended:
+            self._on_end()
+
+    def _send(self) -> None:
+        self._pause = None
+        if not (self._outgoing and self._is_open):
+            return
+        try:
+            del self._outgoing[: os.write(self._fd, self._outgoing[: self._stroke_length()])]
+        except BlockingIOError:
+            pass
+        except OSError:  # the child is gone, which the reader is about to report
+            self._outgoing.clear()
+        if self._send_delay_s:
+            self._pause = self._loop.call_later(self._send_delay_s, self._send_later)
+        elif self._outgoing:
+            self._loop.add_writer(self._fd, self._send_later)
+
+    def _send_later(self) -> None:
+        had_more = self.is_sending
+        if self._is_open:
+            self._loop.remove_writer(self._fd)
+        self._send()
+        if had_more and not self._outgoing:
+            self._on_drained()
+
+    def _stroke_length(self) -> int:
+        if not self._send_delay_s:
+            return 65536
+        return 3 if self._outgoing.startswith(b"\x1b[") else 1  # a pause would make an arrow key an Esc

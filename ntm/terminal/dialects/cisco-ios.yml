@@ -1,0 +1,144 @@
+# Cisco IOS and IOS-XE, the old 29xx and 35xx included. FRR's vtysh and many others copy it.
+prompts: ['switch:', 'rommon ?\d+ ?>']
+continuations: ['\+>']
+questions:
+  - '\[[^\[\]]{0,120}\] ?\?'
+  - '^(?!\s)[\w ,/()''-]{3,60} \[[^\[\]]{0,60}\]:'
+one_key_questions: ['\[confirm\]']
+secrets: ['^enter enable secret ?:']
+login_failures: ['% error in authentication', '% bad secrets']
+errors:
+  - 'Command (?:authorization failed|rejected)'
+  - '%? ?(?:Bad mask|Inconsistent address|Duplicate sequence|Configuration failed)'
+  - '% ?\S+ (?:overlaps with|is assigned to)'
+  - '%? ?IP addresses may not be configured'
+logs:
+  - '(?:\d+: )?(?:\d+:\d\d:\d\d(?:\.\d+)?|\d+[wd]\d+[dh]): '
+  - '\*\*\*(?: |$)'
+text_commands: ['\s*banner +(?:(?:motd|login|exec|incoming|slip-ppp|prompt-timeout|config-save) +)(\^C|\S)']
+text_notices: ['^Enter (?:TEXT|the text) message\. +End with the character ''(.+)''', '^Enter macro commands one per line\. End with the character ''(.+)''']
+masks:
+  - when: [snmp]
+    pattern: '\bsnmp-server host \S+ +(?:(?:vrf \S+|informs?|traps?|use-vrf \S+|version (?:1|2c?)|v1|v2c|community) +)*+(?!version |udp-port |v3 |source-interface |\S+ version |\S+\.\S+\.\S+ )<value>'
+  - when: [key]
+    pattern: '(?:^\s*(?:encrypted )?(?:no )?(?:(?:tacacs|radius)-server|server(?:-private)?|client)\b.*? (?:server-)?|^ +(?:pac )?|^\s*server-)key +(?!chain |config-key |\d+\s*$|\*+$|\d+ ?\{|[:=]|ascii-text |cipher |simple |(?:accounting|authentication|authorization) )<type>(?:"([^"]+)"?|(\S.*?)(?= +(?:timeout|port|auth-port|acct-port|retransmit|priority|usage|primary|authentication|accounting|source)\b|;?\s*$))'
+  - {when: [key], pattern: '^key [067] +<rest>'}
+  - {when: [key], pattern: '\bkey-string +(?:password +|clear +)?<type><rest>'}
+  - {when: [key], pattern: '\b(?:isakmp|pre-shared-key (?:address|hostname) .*?) key +<type><value>'}
+  - {when: [key], pattern: '\bmessage-digest-key \d+ md5 +<type><value>'}
+  - {when: [key], pattern: '\bkey config-key password-encrypt +<rest>'}
+  - {when: [key, psk], pattern: '\b(?:set-key|wpa-psk) (?:ascii|hex) +<type><rest>'}
+  - when: [authentication]
+    pattern: '\b(?:(?:standby|vrrp|glbp)(?: \d+)?|nhrp) authentication +(?:text +)?+(?!md5 )<value>'
+commands:
+  read:
+    - 'wr[ite] t[erminal]'
+    - 'verify|where|undeb[ug]'
+  change:
+    - 'conf[igure]|wr[ite]|copy|clear|debug|tclsh|shut[down]'
+    - 'install commit|abort|auto-abort-timer'
+    - 'conf[igure] confirm'
+    - 'copy run[ning-config]|system:running-config start[up-config]|nvram:startup-config $'
+  destructive:
+    - 'wr[ite] e[rase]'
+    - 'conf[igure] rep[lace]|overwrite-network'
+    - 'copy ... start[up-config]|nvram:* $'
+    - 'inst[all] add|activate|remove|deactivate|rollback'
+    - 'cry[pto] key zero[ize]'
+    - 'squeeze|fsck|partition'
+    - 'redundancy force-switchover|reload'
+    - 'hw-module ... reload|reset|stop'
+    - 'arch[ive] download-sw'
+    - 'request platform software package'
+    - 'software install|clean'
+    - 'issu loadversion|runversion'
+    - 'test crash'
+examples:
+  lines:
+    prompt: ['sw1#', 'sw1(config-sg-tacacs+)#', 'sw1(vlan)#', 'sw1(ca-trustpoint)#', 'sw1-stby#', 'switch: ', 'rommon 1 > ']
+    continuation: ['+>']
+    question:
+      - 'Proceed with reload? [confirm]'
+      - 'System configuration has been modified. Save? [yes/no]: '
+      - 'Destination filename [startup-config]? '
+      - 'Protocol [ip]: '
+    pager: [' --More-- ']
+  errors:
+    - "% Invalid input detected at '^' marker."
+    - '% Ambiguous command:  "s"'
+    - '% Incomplete command.'
+    - 'Command authorization failed.'
+    - '% 10.0.0.0 overlaps with Vlan1'
+  not_errors: ['%LINK-3-UPDOWN: Interface Gi0/1, changed state to down', '% Access VLAN does not exist. Creating vlan 9']
+  logs: ['*May 25 11:53:44.963: %SYS-5-SCHEDULED_RELOAD: soon', '00:01:02: %LINK-3-UPDOWN: down', '2w3d: %SYS-5-CONFIG_I: x']
+  read: [show reload, sh run, 'show run | sec bgp', terminal length 0, term len 0, do show ip route, wr t, 'dir flash:']
+  change:
+    - conf t
+    - wr
+    - copy run start
+    - copy running-config startup-config
+    - shutdown
+    - no vlan 10
+    - reload cancel
+    - do reload cancel
+    - default interface Gi0/1
+    - 'show run | redirect flash:x'
+    - 'show run | i a|tee flash:x'
+    - enable secret x
+    - terminal no prompt
+  destructive:
+    - relo
+    - reload in 10
+    - wr er
+    - do write erase
+    - erase startup-config
+    - delete flash:vlan.dat
+    - delete /force /recursive flash:x
+    - 'format flash:'
+    - configure replace flash:old
+    - copy tftp://192.0.2.1/x startup-config
+    - crypto key zeroize rsa
+    - install add file x activate commit
+  masked:
+    - 'enable secret 9 «$9$abcdefgh»'
+    - 'enable password level 7 7 «0822455D0A16»'
+    - 'enable password «two words»'
+    - 'username ops privilege 15 password 7 «0822455D0A16»'
+    - ' mgmtuser username u password 0 «MGMT PASSW0RD» secret 0 «MGMT SECR3T»'
+    - ' password «line pass»'
+    - 'snmp-server community «Zx9qLong» RO 5'
+    - 'sw1(config)#no snmp-server community «Zx9qLong»'
+    - 'snmp-server host 10.0.0.1 vrf M informs version 2c «Zx9qLong» tty'
+    - 'snmp-server host 10.0.0.1 «Zx9qLong»'
+    - 'snmp-server user u g v3 auth sha «Zx9qLong» priv aes 128 «Qw8pLong»'
+    - 'tacacs-server host 10.0.0.1 key 7 «0822455D0A16»'
+    - 'radius-server key «two words»'
+    - ' key 7 «0822455D0A16»'
+    - ' client 10.0.0.1 server-key «Zx9qLong»'
+    - '  key-string 7 «0822455D0A16»'
+    - ' pre-shared-key local «Zx9qLong»'
+    - ' pre-shared-key address 10.0.0.1 key «Zx9qLong»'
+    - 'crypto isakmp key «Zx9qLong» address 10.0.0.1'
+    - ' ip ospf authentication-key 7 «0822455D0A16»'
+    - ' ip ospf message-digest-key 1 md5 7 «0822455D0A16»'
+    - 'ntp authentication-key 1 md5 «0822455D0A16» 7'
+    - ' neighbor 10.0.0.1 password 7 «0822455D0A16»'
+    - ' standby 1 authentication «Zx9qLong»'
+    - ' standby 1 authentication md5 key-string «Zx9qLong»'
+    - ' vrrp 1 authentication text «Zx9qLong»'
+    - ' ppp chap password 0 «Zx9qLong»'
+    - ' wpa-psk ascii 7 «0822455D0A16»'
+    - ' security wpa psk set-key ascii 0 «WLAN SECR3T»'
+    - ' domain-password «Zx9qLong»'
+  untouched:
+    - 'service password-encryption'
+    - 'no service password-recovery'
+    - 'security passwords min-length 8'
+    - 'key chain OSPF'
+    - ' key 1'
+    - 'crypto key generate rsa usage-keys modulus 2048'
+    - 'aaa authentication banner "Use your Admin password."'
+    - 'snmp-server enable traps snmp authentication linkdown'
+    - 'snmp-server host 10.0.0.1 version 3 auth ops'
+    - 'ip community-list standard A permit 64500:1'
+    - ' neighbor 10.0.0.1 send-community both'

@@ -1,0 +1,155 @@
+# What many families share. docs/devices.md explains the format.
+prompts:
+  - '[\w][\w.:/@|+~*-]{0,80}(?: [\w.-]{1,30})?(?:\([\w.:/@+ ,*-]{1,80}\)){0,3} ?[>#]'
+  - '\([\w .:/-]{1,60}\) ?(?:\*?\[[\w/-]{1,40}\] ?)?(?:\([\w .:/"-]{1,60}\) ?)?[>#]'
+  - '[\w.-]{0,60} ?\[[\w :.-]{1,40}\] (?:\([\w /-]{1,60}\) )?[>#]'
+not_prompts:
+  - '\[(?i:ok|done|failed|error|success|up|down)\]'
+  - '.*(?:<cr>|<\w+ [\w ]+>|[-=]>)'
+  - '.*</[\w:-]+>'
+questions:
+  - '[\[(] ?(?:y|yes) ?[/,|] ?(?:n|no)(?: ?[/,|] ?[\w\[\] ]{1,16}){0,3} ?[\])] ?[?:]? ?(?:[\[(](?:y|n|yes|no)[\])])? ?[?:]?'
+  - '[\[(] ?(?:n|no) ?[/,|] ?(?:y|yes) ?[\])] ?[?:]?'
+  - '\b(?:y/n|yes/no) ?[?:]'
+  - '\[(?:y|n|yes|no)\] ?[?:]'
+  - '\? ?\[(?:y|n|yes|no)\]'
+  - '\bpress "?<?(?:enter|return)>?"?(?: key)?(?: to (?:get started|continue|retry|activate|start|log ?in)[\w ]{0,30})?[.!:]*'
+one_key_questions:
+  - '\bpress any key(?: to [\w ]{1,30})?[.!:]*'
+usernames:
+  - '^\W{0,4}(?:(?!last |failed )[\w.-]+ )?(?:login(?: as| name)?|user ?name|user) ?:'
+passwords:
+  - '^\W{0,4}(?:[^\s:]{1,100} ){0,3}pass ?word(?: for [^\s]{1,100})? ?:'
+secrets:
+  - '\b(?:new|old|current|again|confirm|retype|re-?enter|repeat|verify|one-time|otp)\b[^:]{0,40}\bpassword\b[^:]{0,60}[:>]'
+  - '\bpassword\b[^:]{0,30}\b(?:again|confirmation)\b[^:]{0,20}:'
+  - '^\W{0,4}(?:\S{1,100} ){0,5}(?:pass ?code|pass ?phrase|secret|pin|otp|token|token ?code|(?:verification|authentication|security|access|otp|one-time|2fa|mfa) code|shared key)(?: for [^:]{1,120}| ?\([^:]{1,60}\))? ?:'
+  - '^\W{0,4}(?:please )?(?:enter|input|type)\b[^:]{0,50}\bpassword\b ?[(<\[][^:]{1,80}:'
+  - '^\W{0,4}(?:enter )?code ?:'
+progress:
+  - '^\s*[!.]+'
+  - '\.\.\.'
+  - '^[!.#=*UQMeE?&]{3,}'
+  - '(?<![\w:@.-])[\d.]+ ?%\)?'
+login_failures:
+  - 'authentication fail|login (?:incorrect|invalid|failed)|access denied|permission denied'
+  - '(?:bad|invalid|incorrect|wrong) (?:user ?name or |login/)?passwords?'
+errors:
+  - '% ?(?i:invalid|ambiguous|incomplete|unknown|unrecognized|bad |error|too many|parameter error|wrong|missing|malformed|no such|there is no matched|command (?:incomplete|rejected|authorization|not)|access denied|authorization (?:failed|denied)|permission denied|cannot|can''t|failed|not allowed)'
+  - '(?i:error)(?:\[\d+\])? ?:(?! *\d+\b)'
+  - '(?:\w+ )?(?i:syntax error|unknown command|invalid (?:command|input|parameter)|unrecognized command|incomplete command|ambiguous command)\b'
+logs:
+  - '(?:<\d+>)?(?:\d+: )?[*.%#]?[A-Z][a-z]{2} +\d{1,2} (?:\d{4} )?\d\d:\d\d:\d\d'
+  - '%?\d{4}[/-]\d\d[/-]\d\d[ T,]+\d\d:\d\d:\d\d'
+  - '%[A-Z][A-Z0-9_]+-(?:[A-Z0-9_]+-)?[0-7A-Z]-[A-Za-z0-9_]+:'
+  - '\[ *\d+\.\d{6}\] '
+pagers:
+  - marker: '(?i: (?=--more-- ))?(?i:--more--)(?: ?\(\d+%\))?'
+  - marker: ' *<?-{2,8} ?(?i:more) ?(?:\([^()]{1,50}\) ?)?-{2,8}>?(?: or \(q\)uit|, next page: [^\n]{1,80}| \(?[Pp]ress [^\n]{1,60})?'
+  - marker: '^\W*(?i:press (?:any key|<?space(?: ?bar)?>?) (?:to continue|for more|for next page)[ ,(][^\n]{0,60}(?:quit|exit|stop)[^\n]{0,20})'
+  - marker: '^(?i:more: *<space>)[^\n]{0,80}'
+prose:
+  - '(?<![\w-])(?:description|desc|remark|location|contact|banner|fail-message|message|announcement|comment)[ =]+(?:"(?:[^"\\]|\\.)*"|(?<!=)[^"].*)'
+  - '\b(?:the|your|an?|this|no|new|old|invalid|bad|wrong|incorrect|enter|empty|or|and|accepted|failed) password [a-z]+ [a-z]+\b.*'
+masks:
+  # A hash announces itself, wherever it stands.
+  - {when: [$], in_prose: true, pattern: '(?<![\w$])(\$(?:\d{1,2}[a-z]?|y|apr1|sha1)\$[^\s"'':;]{3,})'}
+  - when: [private key]
+    after: '-----BEGIN [A-Z0-9 ]*PRIVATE KEY'
+    pattern: '^\s*([A-Za-z0-9+/=]+)\s*$'
+    until: '-----END'
+  - {when: [private key], in_prose: true, pattern: 'PRIVATE KEY-----(?:\\n| )?([A-Za-z0-9+/=](?:(?!(?:\\n| )?-----).)*)'}
+  - {when: ['://'], in_prose: true, pattern: '://[^\s/:@]+:([^\s/]+)@'}
+  - {when: ['://'], pattern: '\b(?:s?ftp|scp)://[^\s/:@]+:(?!\d+(?:/|$))([^\s/@]+)$'}
+  - when: [pass, secret]
+    pattern: '(?<!\S)(?-i:(?:[a-z]+-)*(?:password|passwd|passphrase|secret)) +(?:level \d+ +|ascii-text +|sha512 +)?<type>(?!(?:is|was|has|for|to|and|or|must|will|needs?|expire[sd]?|expiry|recovery|encryption|policy|strength[\w-]*|min-\w+|max-\w+|minimum[\w-]*|complexity[\w-]*|aging|history|change[ds]?|prompt|required|authentication|secret|password|expiration|alert|lockout|hardening|keyboard-interactive|publickey|enable|disable)(?:[\s.,:;]|$)|[{:=(|\]]|\*+(?:\s|$))<value>'
+  - {when: [pass], pattern: '(?<!\S)password(?=")<value>'}
+  # Clear text may hold blanks, so it runs to the next keyword.
+  - when: [pass, secret]
+    pattern: '(?:(?<!\S)(?:password|secret) 0|^\s*(?:enable|username \S+(?: privilege \d+)?|neighbor \S+) (?:password|secret)(?= +(?!level |\d\d? |encrypted |sha512 |cipher |\*+$))) +(?!")(\S.*?)(?= +(?:secret|password|privilege|role|level|encrypted)\b|\s*$)'
+  - when: [pass]
+    pattern: '^ +(?-i:password) +(?!(?:\d\d?|encrypted|cipher|simple|irreversible-cipher|hash|expire|alert|history|min-\w+|max-\w+|is|aging|policy|complexity|\*+)(?:\s|$)|["{:=])(\S+ .*?)\s*$'
+  - when: [pass, secret, key, psk]
+    pattern: '(?<![\w-])(?!public)(?:[\w]+[-_])*?(?:password|passwd|passphrase|secret|psk|key)=<value>'
+  - when: [pass, secret, key]
+    pattern: '^\s*"?(?:[\w-]+ )?(?:password|secret|(?:shared|preshared|pre-shared|private)[ -]key)"? *: +(?!(?:enabled?|disabled?|yes|no|none|not|set|configured|true|false|on|off|n/a)\b|[%*<(-])<value>,?\s*$'
+  - when: [key]
+    pattern: '(?<!\S)(?:(?:pre-?)?shared[-_]key|secret-key|auth-?key|priv-?key|authentication-key|privacy-key|encryption-key|wep-key)(?: +(?:ascii-text|hexadecimal|ascii|hex|local|remote|md5|\d+ md5|\d+ type \w+ value))? +<type>(?!address |hostname |[{:=])<value>'
+  - {when: [communit], pattern: '^\s*(?:snmp )?community(?: name| string)? *: +(?!\d+:\d|no-|local-as|internet|target:|<)<value>'}
+  - {when: [communit], pattern: '\bcommunity(?:-name |\.\d+\.name=)<value>'}
+  - {when: [snmp], pattern: '\bsnmp.* community (?!community-name |read |write |view |name )(?:r[ow] +)?<type><value>'}
+  - when: [snmp]
+    pattern: '\bsnmp.*?\b(?:auth|authentication-mode|priv|privacy-mode) +(?:md5|sha[\w-]*|3?des\w*|aes[\w-]*(?: (?:128|192|256))?) +<type>(?!auth |priv |access )<value>(?: ([0-9a-f]{32,}))?'
+  - when: [snmp]
+    pattern: '(?<!\S)(?:priv|privacy-mode) +(?:3?des\w*|aes[\w-]*(?: (?:128|192|256))?) +<type>(?!auth |access )<value>'
+commands:
+  read:
+    - 'sh[ow] *'
+    - 'ping|ping6|traceroute|traceroute6|tracert|trace|tracer[oute]|help|?'
+    - 'exi[t]|quit|logout|logoff|end|return|top|up'
+    - 'en[able] $'
+    - 'en[able] 0|1|2|3|4|5|6|7|8|9|10|11|12|13|14|15 $'
+    - 'disable $'
+    - 'ter[minal] l[ength]|wid[th]|pager|mon[itor]'
+    - 'ter[minal] no mon[itor]'
+    - 'dir|pwd|cd|more|who|whoami'
+    - '!*|#*'
+  change:
+    - 'reload|reboot cancel|abort'
+    - 'relo[ad]|reboot ... cancel'
+  destructive:
+    - 'rel[oad]|reb[oot]|poweroff|power-off|halt'
+    - 'era[se]|form[at]|zeroize'
+    - 'factory-reset|factory-default|factory-defaults|factory_reset|factoryreset|restore-default*|restore-factory*'
+    - 'restore|reset|load|set|system|execute|request factory*|default|defaults'
+    - 'system|execute|admin reboot|reload|shutdown|halt|reset|restart'
+    - 'del[ete] $'
+    - 'del[ete] *:*|/*|*.*|startup*|saved*|backup*|config*|image*|file|all $'
+    - 'del[ete] /*|*flash*|nvram*|disk*|slot*|usb*:*|startup*|file'
+  prefixes: [do, run]
+  filters:
+    - 'i[nclude]|e[xclude]|b[egin]|s[ection]|c[ount]|grep|no-more|more|json|xml'
+  writing_filters:
+    - 'red[irect]|te[e]|ap[pend]|sa[ve]'
+  remarks:
+    - 'desc[ription]|remark|banner|!*|#*'
+  hops:
+    - 'ssh|telnet|stelnet|connect|session|attach|rcommand|exi[t]|quit|logout|end|return|en[able]|disable'
+examples:
+  lines:
+    prompt: ['sw1>', 'core01 tnsr# ', '(Cisco Controller) >', ' [standalone: master] > ', 'RP/0/RSP0/CPU0:r1#']
+    question: ['Continue? (y/n) ', 'Save? [yes/no]: ', 'Press any key to continue', 'Press RETURN to get started.']
+    username: ['Username: ', 'sw1 login: ', 'login as: ']
+    password: ['Password: ', "ops@sw1's password: ", 'Enter password:', '[sudo] password for ops: ']
+    secret: ['(ops@sw1) Enter PASSCODE: ', 'Verification code: ', 'Enter old password:', 'Retype new password: ']
+    pager: ['--More--', '<--- More --->', '--More-- or (q)uit', 'Press any key to continue (Q to quit)']
+    progress: ['!!.!', '##########', 'Building configuration...', 'Copying 45%']
+    other: ['# lab #', '[OK]', 'Last login: ', '  <cr>', 'Flags: <Sync RSync>']
+  errors: ['CLI syntax error: "show version all": Unknown command', "Unknown command 'wwan'.", 'ERROR: bad value']
+  not_errors: ['Errors: 0', 'error: 0', '     0 input errors, 0 CRC', '% Warning: this takes effect after a reload']
+  logs: ['2027-01-02 10:00:01 link down', '[   12.345678] eth0: link up']
+  read: [exit, show reload, 'show run | include reload|erase', 'show log | i [0-9]+', '! reload later', enable]
+  change: [frobnicate, reload cancel, 'show run > saved.txt', 'description reload; erase', sh]
+  destructive: [reload, REBOOT, do reload, 'show clock; reload', factory-reset all, restore factory-defaults]
+  masked:
+    - 'archive path ftp://ops:«Zx9qLong»@192.0.2.1/cfg'
+    - 'user.account.0.password=«{sha256}AAAABBBB»'
+    - 'service.snmp.query-agent.server.0.community.0.name=«Zx9qLong»'
+    - 'snmp community community-name «Zx9qLong» source 10.0.0.1/32'
+    - '    password «abcdABCD1234!@#»'
+    - 'Community name: «Zx9qLong»'
+    - |
+      -----BEGIN OPENSSH PRIVATE KEY-----
+      «b3BlbnNzaC1rZXktdjEAAAAABG5vbmUAAAAEbm9uZQ»
+      «AAAEDk1c==»
+      -----END OPENSSH PRIVATE KEY-----
+      done
+  untouched:
+    - ' set community 64500:100'
+    - ' description key customer'
+    - ' description password reset portal'
+    - 'The password needs to be changed.'
+    - '## Password restriction configuration'
+    - 'Failed password for ops from 192.0.2.1'
+    - '  Community: 64500:100 64500:200'
+    - 'radius-server key ********'

@@ -1,0 +1,46 @@
+# D-Link DGS and DES.
+prompts: ['[\w][\w ./-]{0,60}:(?:admin|oper|puser|user|[3-6])#']
+secrets: ['^enter (?:a|the) (?:case-sensitive )?(?:new|old) password[\w ]*:']
+login_failures: ['^\s*fail!']
+errors: ['Available commands:', 'Next possible completions:', 'Ambiguous token:', 'Fail!']
+pagers:
+  - {marker: '^ *CTRL\+C +ESC +q +Quit +SPACE +n +Next Page +(?i:ENTER) +Next Entry +a +(?i:All)', key: a}
+  - {marker: '^ *CTRL\+C +ESC +q +Quit +SPACE +n +Next Page +p +Previous Page +r +Refresh', live: true}
+masks:
+  - {when: [snmp], pattern: '\b(?:create|delete) snmp group +<value>'}
+  - {when: [snmp], pattern: '\bcreate snmp (?:v6)?host \S+ (?:v1|v2c) +<value>'}
+  - {when: [key], pattern: '\b(?:config radius|(?:create|config) authen server_host) .*? key +<value>'}
+  - {when: ['*@&'], in_prose: true, pattern: '(\*@&\S+)'}
+  # The password follows on two lines of its own.
+  - when: [create account, config admin local_enable]
+    after: '^(?:create account \w+ \S+|config admin local_enable)\s*$'
+    pattern: '^([^\s#]\S*)$'
+    lines: 2
+commands:
+  read: ['enable admin $']
+  change: ['create|disable|download|upload|cable_diag', 'disable clipaging']
+  destructive:
+    - 'reset $'
+    - 'reset config|system|force_agree'
+    - 'download firmware*|cfg*|config*'
+examples:
+  lines:
+    prompt: ['DGS-3420-28TC:admin#', 'DES-1210-10/ME:5# ', 'DES 3200 roof:oper#']
+    username: ['UserName:']
+    password: ['PassWord:']
+    secret: ['Enter a case-sensitive new password:', 'Enter the new password again for confirmation:']
+    pager:
+      - 'CTRL+C ESC q Quit SPACE n Next Page ENTER Next Entry a All'
+      - 'CTRL+C ESC q Quit SPACE n Next Page p Previous Page r Refresh'
+  errors: ['Available commands:', 'Next possible completions:']
+  not_errors: ['Success.', 'Command: show switch']
+  read: [show ports, enable admin]
+  change: [disable clipaging, enable stp, create vlan v10 tag 10, delete vlan v10, config ports 1 state disable, save]
+  destructive: [reboot force_agree, reset, reset system, download firmware_fromTFTP 192.0.2.1 x.had]
+  masked:
+    - 'create snmp community «Zx9qLong» view CommunityView read_only'
+    - 'create snmp group «Zx9qLong» v2c read_view CommunityView'
+    - 'config radius add 1 10.0.0.1 key «Zx9qLong» auth_port 1812'
+    - "create account admin ops\n«Zx9qLong»\n«Zx9qLong»\nexit"
+    - 'config account ops encrypt sha_1 «*@&abcdefghij»'
+  untouched: ['disable password encryption', 'enable password_recovery']

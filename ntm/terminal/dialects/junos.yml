@@ -1,0 +1,61 @@
+# Juniper Junos.
+prompts: ['[\w.-]{1,40}@[\w.:-]{1,80}%']
+not_prompts: ['\[edit[^\]]*\]']
+errors:
+  - '(?:''[^'']*'' )?is ambiguous'
+  - '(?:missing argument|invalid (?:numeric )?value|invalid interface type|Value \S+ is not within range)'
+logs: ['Message from syslogd@', 'Broadcast Message from ']
+text_notices: ['^\[Type (\^D) at a new line to end input\]']
+pagers:
+  - marker: '---\(more(?: \d+%)?\)---'
+masks:
+  - {when: [secret-data], pattern: '"((?:[^"\\]|\\.)+)"; ## SECRET-DATA'}
+  - {when: [communit], pattern: '^\s*community +(?!members )"?([^\s"]+)"? \{'}
+  - when: [snmp]
+    after: '^\s*snmp \{|show (?:configuration )?snmp\s*$'
+    pattern: '^\s*community +<value>'
+    until: '^\}'
+commands:
+  read:
+    - 'set cli screen-length|screen-width|complete-on-space|timestamp'
+    - 'file list|show|compare|checksum'
+    - 'monitor interface|traffic|start|stop|list'
+    - 'request support information'
+    - 'show $'
+  change:
+    - 'edit|set|load|rollback|activate|deactivate'
+    - 'start shell'
+    - 'monitor traffic ... write-file'
+    - 'clear system reboot'
+  destructive:
+    - 'req[uest] sys[tem]|vmhost|node reb[oot]|halt|power-off|power-cycle|zero[ize]|soft[ware]|partition|recover'
+    - 'req[uest] sys[tem] storage cleanup'
+    - 'req[uest] cha[ssis]'
+    - 'rest[art]'
+    - 'file del[ete]|delete-directory'
+    - 'load over[ride]|fac[tory-default]'
+  filters:
+    - 'm[atch]|ex[cept]|f[ind]|d[isplay]|la[st]|trim|compare|resolve|hold|refresh'
+  hops: ['start shell', 'cli', 'request routing-engine|session']
+examples:
+  lines:
+    prompt: ['ops@r1> ', 'ops@r1# ', 'root@r1:RE:0% ']
+    question: ['Exit with uncommitted changes? [yes,no] (yes) ', 'Reboot the system ? [yes,no] (no) ']
+    pager: ['---(more)---', '---(more 83%)---']
+    other: ['[edit]', '[edit interfaces]', '{master:0}']
+  errors: ['syntax error, expecting <command>.', 'unknown command.', "'s' is ambiguous.", 'error: commit failed']
+  not_errors: ['commit complete']
+  read: ['show configuration | display set | match reboot', set cli screen-length 0, run show route, 'show | compare']
+  change: [configure, edit, commit confirmed 5, rollback 1, delete interfaces ge-0/0/0.0, 'show log x | save y', start shell]
+  destructive: [request system reboot, run request system zeroize, restart routing, file delete x, load override x, delete]
+  masked:
+    - '    encrypted-password "«$6$abc$defghij»"; ## SECRET-DATA'
+    - 'set protocols bgp group a authentication-key "«$9$abcdefg»"'
+    - 'set security ike policy p pre-shared-key ascii-text "«$9$abcdefg»"'
+    - '    simple-password "«Zx9qLong»"; ## SECRET-DATA'
+    - 'set snmp community «Zx9qLong» authorization read-only'
+    - "snmp {\n    community «Zx9qLong» {\n    }\n    community «Qw8pLong»;\n}\ncommunity CUSTOMER;"
+  untouched:
+    - '    community CUSTOMER members 64500:100;'
+    - 'set policy-options community CUSTOMER members 64500:100'
+    - 'set system authentication-order [ radius password ]'

@@ -1,0 +1,87 @@
+# MikroTik RouterOS.
+prompts: ['(?:\[[^\s@\]]{1,60}@|<)[^\]]{1,80}\] (?:/[\w /-]{0,120})?(?:<SAFE>|>>?)']
+continuations: ['[{("\[\\]+\.\.\. ?>?']
+questions: ['^numbers:']
+one_key_questions:
+  - ', yes\? \[y/n\]:'
+  - 'software license\? \[y/n\]:'
+  - '\[u/r/d\]:'
+errors:
+  - '(?:bad command name|expected (?:end of command|command name)|failure: |no such item|invalid value for|input does not match any value|ambiguous value of|not enough permissions)'
+logs: ['\d\d:\d\d:\d\d echo: ', '[a-z]{3}/\d\d/\d{4} \d\d:\d\d:\d\d ']
+pagers:
+  - marker: '-- \[Q quit\|D dump\|(?:(?:right|left|up)\|)*down\]'
+  - {marker: '-- \[Q quit\|D dump(?:\|(?:right|left|up))+\]', key: q}
+  - {marker: '-- \[Q quit\|D dump\|C-z pause[^\]]*\]', live: true, key: ''}
+clear_line:
+  - {prompt: '.*\] .*>', key: ctrl-c}
+masks:
+  - {when: [snmp], pattern: '\bsnmp[ /]community[ /](?:add|set)\b.*? name=<value>'}
+  - {when: [communit], pattern: '\btrap-community=<value>'}
+  - {when: [snmp], after: '^/snmp[ /]community\s*$', pattern: '^(?:add|set)\b.*? name=<value>', until: '^/'}
+wraps:
+  - {when: ['\'], pattern: '^(?:add|set|/|\s).*(\\)$'}
+commands:
+  read:
+    - 'print|export|monitor|monitor-traffic|find|get|..'
+    - '/ ... print|export|monitor|monitor-traffic|ping|traceroute|torch|get|find|quit'
+    - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file ... print|export'
+    - '/ $'
+    - ':put'
+  change:
+    - 'add|remove|move|import|unset|comment'
+    - '/ ... add|set|remove|enable|disable|move|import|run|unset|edit|reset-counters|fetch'
+    - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file ... add|set|remove|enable|disable|run'
+    - '... print|export ... file=*'
+    - '/ ... print|export ... file=*'
+    - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file ... print|export ... file=*'
+    - '/ ... add|set ... reb[oot]|shut[down]'
+    - ':execute|:parse'
+  destructive:
+    - '/ ... reb[oot]|shut[down]|reset-c[onfiguration]|format-drive'
+    - 'sy[stem] reb[oot]|shut[down]|reset-c[onfiguration]'
+    - 'reset-c[onfiguration]'
+    - '... backup load'
+    - '... package update install'
+    - '... package downgrade|uninstall'
+    - '... remove *find] $'
+    - '/ ... remove *find] $'
+    - '/ ... remove *find ] $'
+examples:
+  lines:
+    prompt:
+      - '[admin@gw1] > '
+      - '[admin@gw1] /ip address> '
+      - '[admin@gw1] /ip/route<SAFE> '
+      - '<ery-long-branch-office-name] > '
+    continuation: ['{... ', '"... ']
+    question: ['Reboot, yes? [y/N]: ', 'Please press "Enter" to continue!', 'numbers: ']
+    secret: ['new password> ']
+    pager: ['-- [Q quit|D dump|down]', '-- [Q quit|D dump|right|up|down]', '-- [Q quit|D dump|C-z pause]']
+  errors: ['bad command name foo (line 1 column 2)', 'syntax error (line 1 column 5)', 'failure: already have such address']
+  read: [/ip address print, /ip/route/print detail, /export, print, /ping 192.0.2.1 count=3, ':put [/system clock get time]']
+  change:
+    - /ip address add address=10.0.0.1/24 interface=ether1
+    - /export file=backup
+    - /ip address remove [find comment=old]
+    - ':put [/ip address add address=10.0.0.1/24]'
+    - '/ip address print; /ip address disable 0'
+    - '/system scheduler add name=undo on-event="/system reboot"'
+  destructive:
+    - /system reboot
+    - /system/reset-configuration
+    - /sys reb
+    - /system backup load name=x
+    - /system package update install
+    - /ip address remove [find]
+    - ':put [/system reboot]'
+    - '/ip address print; /system shutdown'
+    - ':if (true) do={/system reboot}'
+  masked:
+    - 'add name=u1 password=«Zx9qLong» service=pppoe'
+    - 'set wpa2-pre-shared-key="«two words»" mode=dynamic-keys'
+    - 'add ipsec-secret=«Zx9qLong» private-key="«abcdefg=»" public-key="hijklmn="'
+    - "add name=u1 password=«Zx9q\\\n    Long» service=pppoe"
+    - "add name=u1 password=\\\n    «Zx9qLong» service=pppoe"
+    - "/snmp community\nset [ find default=yes ] name=«Zx9qLong»\n/ip pool\nadd name=pool1"
+  untouched: ["add comment=\"password=none\" \\\n    name=ether1"]

@@ -1,0 +1,109 @@
+"""One line of input and what the device has said since: the echo first, then the output."""
+
+from dataclasses import dataclass, field
+
+from ntm.terminal import keys
+from ntm.terminal.rulebook import Rulebook
+from ntm.terminal.state import State
+
+_KEPT = 4096  # characters of the start and of the end of the output
+_CLUE = 6  # how much of the input identifies an echo that scrolled or wrapped
+
+
+def _squeezed(text: str) -> str:
+    # Devices add, drop and complete blanks while they echo.
+    return "".join(text.lower().split())
+
+
+@dataclass(slots=True)
+class Exchange:
+    asked: State = State.RUNNING  # the state in which typing began
+    base: str = ""  # the prompt or question that stood on the line then
+    text: str = ""  # the printable input
+    display: str = ""  # the same, with stand-ins for the secrets that ntm put in
+    edited: bool = False  # keys were sent whose effect only the device knows
+    entered: bool = True
+    heard: bool = False  # anything at all has come since the last input
+    new_lines: int = 0  # since the last input
+    echoed: bool = True
+    copied: bool = False  # the device painted the finished line a second time
+    finished: bool = False
+    stand_in: str | None = None  # shown in place of an echo that holds a secret
+    overwrites_before: int = 0
+    head: str = ""
+    end: str = ""
+    _echo: str = field(default="", repr=False)
+    _unechoed: str = ""
+
+    def add(self, typed: str, stand_in: str | None) -> None:
+        if keys.CONTROL.search(typed):
+            self.edited = True
+            if typed in ("\b", "\x7f", keys.CLEAR_LINE):
+                kept = 0 if typed == keys.CLEAR_LINE else -1
+                self.text, self.display = self.text[:kept], self.display[:kept]
+            typed = "" if typed.startswith("\x1b") else keys.CONTROL.sub("", typed)
+        self.text += typed
+        self.display += typed if stand_in is None else stand_in
+
+    def split_echo(self, lines: str, rules: Rulebook) -> tuple[str, str]:
+        """Parts finished lines into those up to the end of the echo, and the output."""
+        self.new_lines += min(2, lines.count("\n", 0, _KEPT)) or 1
+        before, start = [], 0
+        while start < min(len(lines), _KEPT) and (not self.echoed or self._echo):
+            end = lines.index("\n", start)
+            line = lines[start:end]
+            if not self.echoed:
+                if not self._is_echo(line, rules):
+                    self._keep(line + "\n")
+                    before.append(line)
+                else:
+                    before.append(self._take_echo(line))
+            elif self._unechoed and line and self._unechoed.startswith(_squeezed(line)):
+                self._unechoed = self._unechoed[len(_squeezed(line)) :]
+                if self.stand_in is None:
+                    before.append(line)
+            elif self.base and self.text and line == self._echo:
+                self.copied = True
+            else:
+                self._echo = self._unechoed = ""
+                break
+            start = end + 1
+        output = lines[start:]
+        self._keep(output)
+        return "".join(f"{line}\n" for line in before), output
+
+    @property
+    def awaits_echo(self) -> bool:
+        return not self.echoed or bool(self._unechoed)
+
+    def shows_input(self, line: str) -> bool:
+        return bool(self.text.strip()) and _squeezed(line).endswith(_squeezed(self.text.rstrip("?"))[-_CLUE:])
+
+    def output_lines(self) -> list[str]:
+        """The last lines that are not blank."""
+        return [line for line in self.end.split("\n") if line.strip()]
+
+    def _keep(self, output: str) -> None:
+        if len(self.head) < _KEPT:
+            self.head += output[:_KEPT]
+        self.end = (self.end + output[-_KEPT:])[-_KEPT:]
+
+    def _is_echo(self, line: str, rules: Rulebook) -> bool:
+        base, typed = self.base.rstrip(), _squeezed(self.text)
+        at_base = line.startswith(base)
+        rest = line[len(base) :] if at_base else line
+        if self.asked is State.SECRET or (not typed and not self.edited):
+            return not rules.is_log(rest)
+        if typed and (typed[-_CLUE:] in _squeezed(rest) or typed[:_CLUE] in _squeezed(rest)):
+            return not rules.is_log(rest) or bool(rules.is_log(self.text))
+        if self.asked is State.QUESTION or self.edited:
+            return not rules.is_log(rest)
+        return at_base and bool(base and rest) and not rules.is_log(rest)
+
+    def _take_echo(self, line: str) -> str:
+        self.echoed, self._echo = True, line or " "
+        self.head = self.end = ""
+        typed, seen = _squeezed(self.text), _squeezed(line.removeprefix(self.base.rstrip()))
+        if seen and typed.startswith(seen):
+            self._unechoed = typed[len(seen) :]
+        return line if self.stand_in is None else self.base + self.stand_in

@@ -1,0 +1,78 @@
+"""Removes known values from text, whole or in pieces."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import takewhile
+
+from ntm.terminal.vault import REDACTED
+
+# A finished line is not kept waiting for less than this much of a secret: many lines end in its first letter.
+TELLING = 3
+_LINE_BREAK = r"(?:\\?\n[ \t]*)?"
+_MARKER_START = re.compile(r"\s*(?:[-<(\[M].*)?")
+
+
+@lru_cache(maxsize=512)
+def _pattern(value: str) -> re.Pattern[str]:
+    """The value with a line break anywhere, or at the start of a line without its first letters."""
+
+    def breakable(text: str) -> str:
+        return _LINE_BREAK.join(r"(?: |(?=\n))" if char == " " else re.escape(char) for char in text)
+
+    rests = [rf"^[ \t]*{breakable(rest)}" for rest in _rests(value)]
+    return re.compile("|".join([breakable(value), *rests]), re.MULTILINE)
+
+
+def _rests(value: str) -> list[str]:
+    return [value[cut:] for cut in range(1, TELLING) if len(value) - cut >= 6]
+
+
+def redact(text: str, values: Iterable[str]) -> str:
+    for value in sorted(values, key=len, reverse=True):
+        # One line break leaves at least one of the ends whole, and `in` is much faster than the pattern.
+        half = max(1, min(len(value) // 2, 16))
+        if value[:half].strip() in text or value[-half:].strip() in text:
+            text = _pattern(value).sub(REDACTED, text)
+    return text
+
+
+def redact_pieces(text: str, values: Iterable[str]) -> str:
+    """Also removes any four letters in a row of a value. For an echo, which an editor may cut anywhere."""
+    hidden = bytearray(len(text))
+    for value in values:
+        size = min(4, len(value))
+        for piece in {value[start : start + size] for start in range(len(value) - size + 1)}:
+            for found in re.finditer(f"(?={re.escape(piece)})", text):
+                hidden[found.start() : found.start() + size] = b"\1" * size
+    for run in reversed(list(re.finditer(b"\1+", hidden))):
+        text = text[: run.start()] + REDACTED + text[run.end() :]
+    return text
+
+
+def wrapped_start(lines: str, values: Sequence[str]) -> int | None:
+    """Where a value may begin that runs past the last of these finished lines."""
+    text = lines[:-1].removesuffix("\\")
+    starts = []
+    for value in values:
+        start = text.find(value[:TELLING], max(0, len(text) - 2 * len(value)))
+        while start >= 0:
+            if value.startswith(re.sub(r"\\?\n[ \t]*", "", text[start:])) and not text.endswith("\n"):
+                starts.append(start)
+            start = text.find(value[:TELLING], start + 1)
+    return min(starts, default=None)
+
+
+def unfinished_start(line: str, values: Sequence[str]) -> int | None:
+    """Where a value may begin in an unfinished line: at its end, or before a pager's marker."""
+    starts = []
+    for value in values:
+        start = line.find(value[0], max(0, len(line) - len(value) - 80))
+        while start >= 0:
+            end = start + sum(takewhile(bool, map(str.__eq__, value, line[start:])))
+            if end == len(line) or (end - start >= TELLING and _MARKER_START.fullmatch(line, end)):
+                starts.append(start)
+            start = line.find(value[0], start + 1)
+        if (text := line.lstrip()) and any(rest.startswith(text) for rest in _rests(value)):
+            starts.append(0)
+    return min(starts, default=None)

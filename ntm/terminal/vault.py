@@ -1,0 +1,73 @@
+"""What one server knows to be secret: stored values that it looked up, and values that devices printed."""
+
+import re
+from dataclasses import dataclass, field
+
+REDACTED = "<redacted>"
+TOKEN = re.compile(r"<redacted>|<secret:(\d{1,12})>")
+_MAX_PRINTED_CHARACTERS = 8 << 20
+_ENTRY_COST = 100
+
+
+def is_plain_word(value: str) -> bool:
+    """Blanking `admin` or `1234` everywhere would spoil the text, and so give the secret away."""
+    simple = value.isdigit() or (value.isalpha() and value[1:].islower())
+    return len(value) < 5 or (len(value) <= 8 and simple)
+
+
+@dataclass(slots=True)
+class _Printed:
+    number: int
+    hosts: set[str] = field(default_factory=set)
+
+
+class Vault:
+    def __init__(self) -> None:
+        self._stored: set[str] = set()
+        self.distinctive: tuple[str, ...] = ()  # the stored values that are hidden everywhere
+        self._printed: dict[str, _Printed] = {}
+        self._values: dict[int, str] = {}
+        self._oldest = self._next_number = 1
+        self._size = 0
+
+    def add_stored(self, value: str) -> None:
+        value = value.strip()  # rendering drops trailing blanks
+        if value and value not in self._stored:
+            self._stored.add(value)
+            if not is_plain_word(value):
+                self.distinctive = (*self.distinctive, value)
+
+    def is_stored(self, value: str) -> bool:
+        return value in self._stored
+
+    def is_known(self, value: str) -> bool:
+        return value in self._stored or value in self._printed or bool(TOKEN.fullmatch(value))
+
+    def token(self, value: str, printed_by: str | None) -> str:
+        """The stand-in for a value found in a secret's place. Equal values get equal numbers."""
+        if TOKEN.fullmatch(value):
+            return value
+        if value in self._stored or REDACTED in value:
+            return REDACTED
+        entry = self._printed.get(value) or self._remember(value)
+        if printed_by:
+            entry.hosts.add(printed_by)
+        return f"<secret:{entry.number}>"
+
+    def reveal(self, number: int, host: str) -> str | None:
+        """The value behind a number, but only for a host that printed it."""
+        value = self._values.get(number)
+        return value if value and host in self._printed[value].hosts else None
+
+    def _remember(self, value: str) -> _Printed:
+        self._size += len(value) + _ENTRY_COST
+        while self._size > _MAX_PRINTED_CHARACTERS:
+            # Numbers are never reused, so a forgotten one is refused and cannot mean something else.
+            forgotten = self._values.pop(self._oldest)
+            del self._printed[forgotten]
+            self._oldest += 1
+            self._size -= len(forgotten) + _ENTRY_COST
+        entry = self._printed[value] = _Printed(self._next_number)
+        self._values[entry.number] = value
+        self._next_number += 1
+        return entry

@@ -1,0 +1,77 @@
+"""The device's side of the console relay: Telnet negotiation, or none on a raw port. No I/O."""
+
+import re
+
+IAC, SE, BREAK, SB, WILL, WONT, DO, DONT = 255, 240, 243, 250, 251, 252, 253, 254
+BINARY, ECHO, SUPPRESS_GO_AHEAD, TERMINAL_TYPE, WINDOW_SIZE = 0, 1, 3, 24, 31
+_WE_WILL = (BINARY, SUPPRESS_GO_AHEAD, TERMINAL_TYPE, WINDOW_SIZE)
+_THEY_MAY = (BINARY, ECHO, SUPPRESS_GO_AHEAD)
+
+_SUBNEGOTIATION = rb"\xff\xfa(?:[^\xff]|\xff\xff){0,512}+"
+_COMMAND = re.compile(rb"\xff[\xfb-\xfe].|" + _SUBNEGOTIATION + rb"\xff\xf0|\xff[^\xfa-\xfe]", re.DOTALL)
+_UNFINISHED = re.compile(rb"(?:\xff[\xfb-\xfe]?|" + _SUBNEGOTIATION + rb"\xff?)\Z")
+# On a port of unknown kind, only the options that servers open with count: 0xFF is also a letter, and noise.
+_OPENING = re.compile(rb"\xff[\xfb-\xfe][\x00\x01\x03\x18\x1f\x22]")
+_OPENING_WINDOW = 1024
+
+
+def escaped(data: bytes) -> bytes:
+    return data.replace(b"\xff", b"\xff\xff")
+
+
+class TelnetPeer:
+    def __init__(self, speaks_telnet: bool, columns: int, rows: int) -> None:
+        self.speaks_telnet = speaks_telnet
+        self._size = escaped(columns.to_bytes(2) + rows.to_bytes(2))
+        self._unfinished = b""
+        self._received = 0
+        self._ours: set[int] = set()
+        self._theirs: set[int] = set()
+
+    def receive(self, data: bytes) -> tuple[bytes, bytes]:
+        """Returns the text in the data, and the answers to send back."""
+        data, self._unfinished = self._unfinished + data, b""
+        if not self.speaks_telnet:
+            opening = self._received < _OPENING_WINDOW
+            if not self._received and data in (b"\xff", b"\xff\xfb", b"\xff\xfd"):
+                self._unfinished = data
+                return b"", b""
+            self.speaks_telnet = opening and bool(_OPENING.search(data, 0, _OPENING_WINDOW))
+            self._received += len(data)
+        if not self.speaks_telnet or IAC not in data:
+            return data, b""
+        text, answers, done = [], [], 0
+        while (start := data.find(IAC, done)) >= 0:
+            text.append(data[done:start])
+            if command := _COMMAND.match(data, start):
+                done = command.end()
+                text.append(b"\xff" * (command[0] == b"\xff\xff"))
+                answers.append(self._answer(command[0]))
+            elif _UNFINISHED.match(data, start):
+                self._unfinished, done = data[start:], len(data)
+            else:
+                done = start + 2  # a subnegotiation without an end
+        return b"".join(text) + data[done:], b"".join(answers)
+
+    def encode(self, data: bytes) -> bytes:
+        if not self.speaks_telnet:
+            return data
+        return escaped(data) if BINARY in self._ours else escaped(data).replace(b"\r", b"\r\0")
+
+    def _answer(self, command: bytes) -> bytes:
+        verb = command[1]
+        if verb == SB and command[2:4] == bytes([TERMINAL_TYPE, 1]):
+            return bytes([IAC, SB, TERMINAL_TYPE, 0, *b"VT100", IAC, SE])
+        if verb not in (WILL, WONT, DO, DONT):
+            return b""
+        option, about_us = command[2], verb in (DO, DONT)
+        enabled, yes, no = (self._ours, WILL, WONT) if about_us else (self._theirs, DO, DONT)
+        wanted = verb in (DO, WILL)
+        if wanted == (option in enabled):
+            return b""  # confirming the present state would start a loop
+        if not wanted or option not in (_WE_WILL if about_us else _THEY_MAY):
+            enabled.discard(option)
+            return bytes([IAC, no, option])
+        enabled.add(option)
+        size = bytes([IAC, SB, WINDOW_SIZE, *self._size, IAC, SE]) if option == WINDOW_SIZE else b""
+        return bytes([IAC, yes, option]) + size
