@@ -60,7 +60,8 @@ async def explain(route: Route, scratch: Path, terminal_text: str) -> NtmError:
     for index, (hop, log) in enumerate(zip(route.hops, logs, strict=True)):
         if hop is not route.target and (onward := _ONWARD_FAILURE.search(log)):
             return _unreachable(f"{route.hops[index + 1]} from {hop}", onward[1])
-        if hop is route.target or not has_passed(log):
+        was_started = log_file(scratch, index).exists()
+        if hop is route.target or (was_started and not has_passed(log)):
             if hop.ssh and (error := await _ssh_failure(route, hop, hop.ssh, log)):
                 return error
             if "+auth_failed" in log:

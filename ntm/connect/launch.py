@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ntm import paths, programs
+from ntm.connect import host_keys
 from ntm.connect.request import OpenRequest
 from ntm.connect.route import Route
-from ntm.connect.ssh_command import SshCommands, log_file, python_wrapper
+from ntm.connect.ssh_command import SshCommands, log_file, new_keys_file, python_wrapper
 from ntm.policy.settings import Runtime
 
 _FLOW = {"none": "n", "xonxoff": "x", "rtscts": "h"}
@@ -38,6 +39,9 @@ def prepare_launch(route: Route, request: OpenRequest, runtime: Runtime, scratch
     commands.write_hop_config()
     if not route.target.ssh:
         return Launch(_telnet(route, request, runtime, scratch, commands), environment, tag)
+    if route.target.ssh.ignores_known_keys:
+        revoked = host_keys.revocations(route.target.ssh, runtime.known_hosts_file)
+        new_keys_file(scratch, len(route.hops) - 1).write_bytes(b"".join(revoked))
     if route.target.ssh.is_legacy_program:
         environment["DISPLAY"] = "none"  # an old ssh uses askpass only if this is set
     return Launch(commands.target(), environment, tag)

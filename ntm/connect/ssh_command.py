@@ -48,7 +48,7 @@ class SshCommands:
         ]
         if blocks:
             with open(paths.open_private(self._config), "w") as file:
-                file.write("".join(blocks))
+                file.write(f"IgnoreUnknown {_FIXED['IgnoreUnknown']}\n" + "".join(blocks))
 
     def target(self) -> list[str]:
         index, hop = len(self._hops) - 1, self._hops[-1]

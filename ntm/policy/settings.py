@@ -20,7 +20,8 @@ def _as_list(value: Any) -> Any:
 def _host_rule(rule: str) -> str:
     if "/" in rule:
         return str(ipaddress.ip_network(rule, strict=False))
-    if not re.fullmatch(r"[\w.:*?\[\]!%-]+", rule) or re.fullmatch(r"[\d.]+\.\d+-[\d.]+", rule):
+    # A range or a port would never match, and so would silently deny nothing.
+    if not re.fullmatch(r"[\w.:*?\[\]!%-]+", rule) or re.fullmatch(r"[\d.]+\.\d+-[\d.]+|[^:]+:\d+", rule):
         raise ValueError("expected one name, glob, address or network such as 10.0.0.0/8")
     return rule.lower().rstrip(".")
 

@@ -5,7 +5,6 @@ import logging
 import re
 from collections import defaultdict
 
-from ntm import paths
 from ntm.connect import failures, host_keys
 from ntm.connect.route import Hop
 from ntm.connect.ssh_command import new_keys_file
@@ -30,10 +29,6 @@ class Login:
         self._new_keys: list[int] = []
         self._deadline = 0.0
         session.on_question, session.on_login_over = self._on_question, self._on_over
-        own_file = session.terms.policy.runtime.known_hosts_file
-        if (ssh := session.route.target.ssh) and ssh.ignores_known_keys:
-            with open(paths.open_private(new_keys_file(session.link.scratch, self._target_index)), "wb") as file:
-                file.writelines(host_keys.revocations(ssh, own_file))
 
     @property
     def _target_index(self) -> int:

@@ -7,7 +7,7 @@ import signal
 import termios
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import pexpect
 
@@ -25,13 +25,14 @@ class Pty:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", DeprecationWarning)  # forkpty with threads; the child only execs
-                self._child: Any = pexpect.spawn(
+                child = pexpect.spawn(
                     program, arguments, env=launch.environment, cwd="/", dimensions=(rows, columns), use_poll=True
                 )
         except (OSError, pexpect.ExceptionPexpect) as error:
             raise NtmError(
                 "limit_exceeded", f"Cannot start {program}: {error}. Close some sessions and retry."
             ) from None
+        self._child = cast(Any, child)  # its type stubs lack `ptyproc`
         self._child.ptyproc.delayafterclose = 0
         self._fd, self._pid = self._child.child_fd, self._child.ptyproc.pid
         os.set_blocking(self._fd, False)
@@ -58,8 +59,8 @@ class Pty:
         return self._is_open and not termios.tcgetattr(self._fd)[1] & termios.OPOST
 
     @property
-    def is_sending(self) -> bool:
-        return bool(self._outgoing)
+    def unsent_bytes(self) -> int:
+        return len(self._outgoing)
 
     def write(self, data: bytes) -> None:
         was_idle = not self._outgoing and not self._pause
@@ -128,7 +129,7 @@ class Pty:
             self._loop.add_writer(self._fd, self._send_later)
 
     def _send_later(self) -> None:
-        had_more = self.is_sending
+        had_more = bool(self._outgoing)
         if self._is_open:
             self._loop.remove_writer(self._fd)
         self._send()

@@ -99,7 +99,7 @@ class Session:
             return Verdict(State.CLOSED, 0)
         if self.question:
             return Verdict(self.question.state, 0)
-        if self.closing or not self.link.is_connected or self.link.pty.is_sending:
+        if self.closing or not self.link.is_connected or self.link.pty.unsent_bytes:
             return RUNNING
         return self.terminal.verdict()
 
@@ -195,7 +195,7 @@ class Session:
             logging.exception("cannot render the output of %s", self.id)
             self.close("internal_error")
             return
-        if answers and self.link.is_connected and not self.link.pty.is_sending:
+        if answers and self.link.is_connected and not self.link.pty.unsent_bytes:
             with contextlib.suppress(NtmError):
                 self._note("terminal_answer")
                 self.link.pty.write(answers.encode())

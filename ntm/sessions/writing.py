@@ -129,6 +129,8 @@ class _Writer:
             raise NtmError("limit_exceeded", f"data is over max_write_bytes ({limit}). Send it in parts.")
         state = await settle(session)
         guard.check_usable(session)
+        if session.link.pty.unsent_bytes > limit // 2:
+            raise NtmError("session_busy", "The device has not taken the earlier input yet. Wait with terminal_read.")
         if state is not State.INPUT:
             session.help_left_text = False
         if (order.enter or len(order.lines) > 1) and not order.force:

@@ -47,13 +47,13 @@ class Judge:
 
     def accept(self, verdict: Verdict, exchange: Exchange) -> None:
         """The silence has passed, so learn from it."""
-        if exchange.entered and exchange.text.strip() and exchange.asked is State.PROMPT:
+        if exchange.entered and not exchange.finished and exchange.text.strip() and exchange.asked is State.PROMPT:
             self.device_echoes = exchange.echoed
             self.prompts.prove()
         if verdict.state is State.QUESTION:
             self.question = verdict.line
         if verdict.state is State.PROMPT:
-            self.prompts.learn(verdict.line)
+            self.prompts.learn(verdict.line, doubted=verdict.silence_s >= DOUBT_S and bool(self.prompts))
             self.text_end = None
         elif verdict.state is State.INPUT and exchange.entered and self.text_end is None:
             self.text_end = self._announced_text(exchange) or self._rules.text_end_after_command(exchange.text)
@@ -117,7 +117,7 @@ class Judge:
         if logged and kind == "prompt" and not self.prompts:
             return Verdict(State.PROMPT, DOUBT_S, last)
         for earlier in exchange.output_lines()[-4:]:
-            if len(earlier) > 1 and self.prompts.is_known(earlier):
+            if len(earlier) > 1 and self.prompts.is_trusted(earlier):
                 return Verdict(State.PROMPT, UNKNOWN_S, earlier)  # then a message in no known form
         if self.prompts:
             return RUNNING
@@ -175,7 +175,7 @@ class Judge:
     def _after_prompt(self, exchange: Exchange, line: str) -> Verdict:
         """The device spoke by itself after its prompt."""
         prompt = self.prompts.latest
-        if self.prompts.is_proven(prompt) or self._rules.is_log(line[self.prompts.length_in(line) :]):
+        if self.prompts.is_trusted(prompt) or self._rules.is_log(line[self.prompts.length_in(line) :]):
             verdict = self._after_echo(exchange, line)
             if verdict.state is State.RUNNING or not line.strip():
                 return verdict if verdict.state is State.QUESTION else Verdict(State.PROMPT, 0, prompt)

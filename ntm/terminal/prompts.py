@@ -22,7 +22,8 @@ def _key(line: str) -> str:
 class Prompts:
     def __init__(self) -> None:
         self._names: dict[str, str] = {}  # by prompt, the latest last
-        self._unproven: str | None = None
+        self._unproven: str | None = None  # the latest, until a command has run at it
+        self._doubted = False
 
     def __bool__(self) -> bool:
         return bool(self._names)
@@ -31,13 +32,13 @@ class Prompts:
     def latest(self) -> str:
         return next(reversed(self._names), "")
 
-    def learn(self, line: str) -> None:
+    def learn(self, line: str, *, doubted: bool) -> None:
         prompt = _key(line)
         if self._unproven and self._unproven != prompt:
             self._names.pop(self._unproven, None)  # output went on by itself, so that was only a pause
             self._unproven = None
         if not (self.is_known(line) or self.is_variant(line)):
-            self._unproven = prompt
+            self._unproven, self._doubted = prompt, doubted
         self._names.pop(prompt, None)
         self._names[prompt] = name_in(prompt)
         if len(self._names) > _MAX_PROMPTS:
@@ -47,8 +48,9 @@ class Prompts:
         """The device has echoed a command at the latest prompt."""
         self._unproven = None
 
-    def is_proven(self, line: str) -> bool:
-        return _key(line) != self._unproven
+    def is_trusted(self, line: str) -> bool:
+        """Known, and not merely a line on which the output paused where no new prompt was expected."""
+        return self.is_known(line) and not (self._doubted and _key(line) == self._unproven)
 
     def is_known(self, line: str) -> bool:
         return _key(line) in self._names

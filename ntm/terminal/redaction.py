@@ -10,7 +10,7 @@ from ntm.terminal.vault import REDACTED
 # A finished line is not kept waiting for less than this much of a secret: many lines end in its first letter.
 TELLING = 3
 _LINE_BREAK = r"(?:\\?\n[ \t]*)?"
-_MARKER_START = re.compile(r"\s*(?:[-<(\[M].*)?")
+_MAY_BE_ERASED = re.compile(r"\s*(?:[-<(\[M].*|..?)?")  # the start of a pager's marker, or a slip of an editor
 
 
 @lru_cache(maxsize=512)
@@ -70,7 +70,7 @@ def unfinished_start(line: str, values: Sequence[str]) -> int | None:
         start = line.find(value[0], max(0, len(line) - len(value) - 80))
         while start >= 0:
             end = start + sum(takewhile(bool, map(str.__eq__, value, line[start:])))
-            if end == len(line) or (end - start >= TELLING and _MARKER_START.fullmatch(line, end)):
+            if end == len(line) or (end - start >= TELLING and _MAY_BE_ERASED.fullmatch(line, end)):
                 starts.append(start)
             start = line.find(value[0], start + 1)
         if (text := line.lstrip()) and any(rest.startswith(text) for rest in _rests(value)):

@@ -264,10 +264,12 @@ class Terminal:
         if (echo := self._unfinished_echo()) is not None:
             return echo.lstrip(" ")
         line = self._hide_pieces(line)
+        start = self.judge.prompts.length_in(line)
+        prompt, line = line[:start] and self.masker.text(line[:start]), line[start:]
         safe = self.masker.unfinished(line)
         if safe != line and (marker := self.rules.marker(line)):
-            return self.masker.unfinished(line[: marker.start]) + line[marker.start :]
-        return safe
+            safe = self.masker.unfinished(line[: marker.start]) + line[marker.start :]
+        return prompt + safe
 
     def _publish(self, piece: str | None = None, rendered: str = "") -> bool:
         """Brings the tail and the replay up to date. Returns whether `piece` was fit to pass as it came."""

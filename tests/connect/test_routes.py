@@ -18,9 +18,7 @@ ANCIENT = {"kex_algs": ["diffie-hellman-group1-sha1"], "encryption_algs": ["3des
 
 
 def sha1_only(key):
-    (pair,) = asyncssh.load_keypairs([key])
-    pair.host_key_algorithms = [b"ssh-rsa"]
-    return {"server_host_keys": [pair]}
+    return {"server_host_keys": [key], "server_host_key_algs": ["ssh-rsa"]}
 
 
 def ancient():
@@ -103,7 +101,8 @@ def short_rsa_key():
 
 
 @pytest.mark.parametrize("kind", ["dsa", "short-rsa"])
-async def test_keys_that_need_an_older_ssh(each_ssh, ntm, lab, switch, kind):
+async def test_keys_that_need_an_older_ssh(each_ssh, ntm, lab, switch, kind, monkeypatch):
+    monkeypatch.setattr(asyncssh.connection, "_rsa_size_allowed", lambda *_: True, raising=False)
     keys = (
         {"server_host_keys": [asyncssh.generate_private_key("ssh-dss")]}
         if kind == "dsa"

@@ -6,44 +6,13 @@ import shutil
 import subprocess
 import sys
 
-import asyncssh
 import pytest
 
-from ntm.demo.ssh_server import PasswordLogin
 from ntm.demo.switch import ENABLE_SECRET, PASSWORD, USER, Switch
 from tests.support.client import eventually, serving
 from tests.support.home import ENTRIES, PassStore
 from tests.support.lab import free_port, make_key, scripted
-
-
-def counting_server(attempts):
-    class Counting(PasswordLogin):
-        def validate_password(self, username, password):
-            attempts.append(password)
-            return super().validate_password(username, password)
-
-    return Counting
-
-
-def challenging_server(questions, answers):
-    """Asks each question by keyboard-interactive, and lets in whoever gives the answers that go with them."""
-
-    class Challenging(asyncssh.SSHServer):
-        def kbdint_auth_supported(self):
-            return True
-
-        def get_kbdint_challenge(self, *_):
-            self.given = []
-            return "", "", "", [(next(iter(questions)), False)]
-
-        def validate_kbdint_response(self, _, responses):
-            self.given += responses
-            answers.extend(responses)
-            if len(self.given) < len(questions):
-                return "", "", "", [(list(questions)[len(self.given)], False)]
-            return self.given == list(questions.values())
-
-    return Challenging
+from tests.support.logins import challenging_server, counting_server
 
 
 async def test_the_main_job(each_ssh, ntm, lab):
@@ -71,7 +40,7 @@ async def test_real_servers_with_a_password(each_ssh, ntm, lab, daemon):
     port = await getattr(lab, daemon)()
     terminal = await ntm.open(port)
     assert (await terminal.write("echo $TERM $(stty size)")).output == ["vt100 100 200"]
-    assert (await terminal.write("seq 450 | more")).output == [str(number) for number in range(1, 451)]
+    assert (await terminal.write("seq 450 | less")).output == [str(number) for number in range(1, 451)]
     assert (await ntm.try_open(port, password_entry="net/wrong")).error == "auth_failed"
 
 

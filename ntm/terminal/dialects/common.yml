@@ -53,7 +53,7 @@ prose:
   - '\b(?:the|your|an?|this|no|new|old|invalid|bad|wrong|incorrect|enter|empty|or|and|accepted|failed) password [a-z]+ [a-z]+\b.*'
 masks:
   # A hash announces itself, wherever it stands.
-  - {when: [$], in_prose: true, pattern: '(?<![\w$])(\$(?:\d{1,2}[a-z]?|y|apr1|sha1)\$[^\s"'':;]{3,})'}
+  - {when: [$], in_prose: true, pattern: '(?<![\w$])(\$(?:\d{1,2}[a-z]?|y|apr1|sha1)\$[^\s"'':;]+)'}
   - when: [private key]
     after: '-----BEGIN [A-Z0-9 ]*PRIVATE KEY'
     pattern: '^\s*([A-Za-z0-9+/=]+)\s*$'

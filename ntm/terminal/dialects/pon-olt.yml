@@ -1,7 +1,7 @@
 # ZTE C300/C320, C-Data and V-SOL OLTs.
 errors: ['%(?:Error|Code) \d+']
 masks:
-  - {when: [_control enable], pattern: '_control enable \S+ +<value>'}
+  - {when: [_control enable], pattern: '(?:admin|user)_control enable \S+ +<value>'}
   - {when: [pppoe], pattern: '\bpppoe\b.* pwd +<value>'}
 commands:
   change: ['pon-onu-mng']
@@ -16,6 +16,7 @@ examples:
   read: [show onu info, terminal length 0]
   change: [configure terminal, pon-onu-mng gpon-onu_1/2/1:5, no onu 5, write]
   destructive: [reboot, reset-card slotno 2, restore factory, erase startup-config]
+  untouched: ['acl ping ipv4_control enable 198.51.100.26 255.255.255.0']
   masked:
     - 'user add ops login-password «Zx9qLong»'
     - 'user role ops ADMIN enable-password «Zx9qLong»'

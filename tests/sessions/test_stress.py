@@ -1,0 +1,176 @@
+"""Things die, fill up and stop answering. Nothing may hang, vanish unreported or stay behind."""
+
+import asyncio
+import contextlib
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from ntm.audit import rotated_files
+from ntm.demo.switch import USER, mac_row
+from tests.support.client import eventually
+from tests.support.home import NTM
+from tests.support.lab import scripted
+
+CYCLES = int(os.environ.get("NTM_CYCLES", 40))
+
+
+async def flood(editor):
+    for start in range(0, 200_000, 200):
+        editor.say("".join(f"{mac_row(index)}\n" for index in range(start, start + 200)))
+        editor.flush()
+        await asyncio.sleep(0.002)
+
+
+@pytest.mark.parametrize("victim", ["device", "bastion", "client", "hop"])
+async def test_a_kill_at_a_random_moment(ntm, lab, switch, victim):
+    chance = random.Random(victim)
+    switch.extra["show x"] = flood
+    for delay in [chance.uniform(0, 0.4) for _ in range(3)] + [1.5]:
+        # Each is reached through a socat of its own, whose death is that of the link.
+        ports, relays = {}, {}
+        for name, port in (("device", await lab.ssh(switch)), ("bastion", await lab.sshd())):
+            ports[name] = await lab.daemon("socat", "TCP-LISTEN:PORT,bind=127.0.0.1,reuseaddr", f"TCP:127.0.0.1:{port}")
+            relays[name] = lab.processes[-1].pid
+
+        async def work(ports=ports):
+            jump = {"jump": f"{USER}@127.0.0.1:{ports['bastion']}", "jump_password_entry": "net/login"}
+            reply = await ntm.try_open(ports["device"], **jump)
+            return (
+                reply
+                if reply.is_error
+                else await ntm.call("terminal_write", session_id=reply.keys["session"], data="show x")
+            )
+
+        def clients(mark):
+            return [pid for pid, text in ntm.home.processes().items() if mark in text.partition("ProxyCommand")[0]]
+
+        working = asyncio.create_task(work())
+        await eventually(lambda: clients(" hop0 "))
+        await asyncio.sleep(delay)
+        for pid in [relays[victim]] if victim in relays else clients(" hop0 " if victim == "hop" else " -tt "):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        reply = await asyncio.wait_for(working, 20)
+        assert reply.state == "closed" or reply.error == "connect_failed", reply
+        rows = [line for line in reply.lines[:200] if "DYNAMIC" in line][:-1]
+        assert rows == [mac_row(index) for index in range(len(rows))]
+        await eventually(lambda: len(ntm.home.processes()) == 1)
+    await eventually(lambda: [path.name for path in ntm.home.runtime.glob("ntm/*/*")] == ["control.sock"])
+
+
+@pytest.mark.parametrize("ending", ["stdin", signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
+async def test_no_child_outlives_the_server(home, lab, switch, ending):
+    home.set_policy("defaults: {serial_devices: [/dev/pts/*]}\nruntime: {legacy_ssh_binary: ssh1}")
+    server = await asyncio.create_subprocess_exec(NTM, "serve", env=home.environment, stdin=-1, stdout=-1)
+
+    def send(number, method, **params):
+        message = {"jsonrpc": "2.0", "method": method, "params": params, **({"id": number} if number else {})}
+        server.stdin.write(json.dumps(message).encode() + b"\n")
+
+    send(1, "initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo={"name": "test", "version": "1"})
+    await server.stdout.readline()
+    send(None, "notifications/initialized")
+    login = {"host": "127.0.0.1", "username": USER, "password_entry": "net/login", "host_key_policy": "accept_new"}
+    jump = {"jump": f"{USER}@127.0.0.1:{await lab.sshd()}", "jump_password_entry": "net/login"}
+    for number, route in enumerate(
+        [
+            {"port": await lab.ssh(switch), **jump},
+            {"port": await lab.ssh(switch), "legacy_algorithms": "all"},
+            {"port": await lab.tcp(switch), "protocol": "console", "allow_telnet": True, **jump},
+            {"host": await lab.serial(scripted(0.5, b"sw1#")), "protocol": "serial", "allow_serial": True},
+            {"port": await lab.tcp(scripted())},  # this call is still waiting at the end
+        ]
+    ):
+        send(number + 2, "tools/call", name="open_session", arguments=login | route)
+    for _ in range(4):
+        assert not json.loads(await server.stdout.readline())["result"]["isError"]
+    family = subprocess.check_output(["pgrep", "-P", str(server.pid)], text=True).split()
+    assert len(family) == 5
+    server.stdin.close() if ending == "stdin" else server.send_signal(ending)
+    await asyncio.wait_for(server.wait(), 10)
+
+    def is_alive(pid):
+        with contextlib.suppress(OSError):
+            return "zombie" not in Path(f"/proc/{pid}/status").read_text()
+
+    await eventually(lambda: not home.processes() and not any(map(is_alive, family)))
+    if ending == signal.SIGKILL:
+        home.run("ls")
+    assert not list(home.runtime.glob("ntm/*"))
+
+
+async def test_nothing_is_sent_while_the_audit_cannot_be_written(ntm, lab, terminal, switch):
+    audit = ntm.home.state / "audit.jsonl"
+    audit.unlink()
+    audit.symlink_to("/dev/full")
+    for arguments in ({"data": "show clock"}, {"key": "ctrl-c"}):
+        reply = await terminal.write(**arguments)
+        assert reply.error == "audit_failed" and "No space left" in reply.text
+    assert (await ntm.try_open(await lab.ssh(switch))).error == "audit_failed"
+    assert not switch.received
+    audit.unlink()
+    assert (await terminal.write("show clock")).state == "prompt"
+
+
+async def test_a_device_that_stops_reading(ntm, lab, terminal):
+    stuck = await ntm.open(await lab.ssh(scripted(b"sw1#", 600.0), window=1024))
+    (client,) = [pid for pid, text in ntm.home.processes().items() if stuck.id in text]
+    os.kill(client, signal.SIGSTOP)  # ssh would buffer megabytes before the PTY filled
+    assert (await stuck.write("x" * 60_000, timeout=0.3)).state == "running"
+    assert (await stuck.write("y" * 60_000, force=True, timeout=0.3)).error == "session_busy"
+    assert (await terminal.write("show clock")).state == "prompt"
+    assert (await stuck.close()).state == "closed"
+    await eventually(lambda: client not in ntm.home.processes())
+
+
+async def test_keepalives_notice_a_link_that_goes_silent(ntm, lab, switch):
+    ntm.home.set_policy("runtime: {keepalive_interval: 1}")
+    port = await lab.daemon("socat", "TCP-LISTEN:PORT,bind=127.0.0.1", f"TCP:127.0.0.1:{await lab.ssh(switch)}")
+    terminal = await ntm.open(port)
+    lab.processes[-1].send_signal(signal.SIGSTOP)
+    reply = await terminal.write("show clock")
+    assert reply.state == "closed" and "not responding" in reply.text
+
+
+@pytest.mark.timeout(120 + CYCLES)
+async def test_open_and_close_cycles_leak_nothing(ntm, lab, switch):
+    port, process = await lab.ssh(switch), Path(f"/proc/{ntm.home.server_pid()}")
+
+    async def usage_after(cycles):
+        for _ in range(cycles):
+            terminal = await ntm.open(port)
+            await terminal.write("show running-config")
+            await terminal.close()
+        memory_kb = int((process / "status").read_text().partition("VmRSS:")[2].split()[0])
+        return len(list((process / "fd").iterdir())), memory_kb
+
+    # The server keeps its last 256 closed sessions readable, so memory is level only after that many.
+    (files, memory_kb), (files_after, memory_kb_after) = (
+        await usage_after(CYCLES // 4),
+        await usage_after(CYCLES * 3 // 4),
+    )
+    print(f"descriptors {files} -> {files_after}; memory {memory_kb} -> {memory_kb_after} kB")
+    assert files_after == files and memory_kb_after - memory_kb < 5000
+    assert not (process / "task" / process.name / "children").read_text()
+    assert [path.name for path in ntm.home.runtime.glob("ntm/*/*")] == ["control.sock"]
+
+
+def test_several_servers_share_and_rotate_one_audit(tmp_path):
+    path = tmp_path / "audit.jsonl"
+    program = (
+        "import sys, pathlib; from ntm.audit import Audit; audit = Audit(pathlib.Path(sys.argv[1]), 20_000)\n"
+        "for number in range(2000): audit.record('write', 'sent', sys.argv[2], 'host', 'model', data=number)"
+    )
+    writers = [subprocess.Popen([sys.executable, "-c", program, path, name]) for name in "abcd"]
+    assert [writer.wait() for writer in writers] == [0] * 4
+    records = [json.loads(line) for part in [*rotated_files(path), path] for line in part.read_text().splitlines()]
+    for name in "abcd":
+        assert [record["data"] for record in records if record["session_id"] == name] == list(range(2000))
+    assert len(rotated_files(path)) > 20
