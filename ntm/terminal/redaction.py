@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
-from ntm.terminal.vault import REDACTED
+from ntm.terminal.vault import REDACTED, is_plain_word
 
 # A finished line is not kept waiting for less than this much of a secret: many lines end in its first letter.
 TELLING = 3
@@ -15,17 +15,19 @@ _MAY_BE_ERASED = re.compile(r"\s*(?:[-<(\[M].*|..?)?")  # the start of a pager's
 
 @lru_cache(maxsize=512)
 def _pattern(value: str) -> re.Pattern[str]:
-    """The value with a line break anywhere, or at the start of a line without its first letters."""
+    """Any form of the value, with a line break anywhere."""
 
     def breakable(text: str) -> str:
         return _LINE_BREAK.join(r"(?: |(?=\n))" if char == " " else re.escape(char) for char in text)
 
-    rests = [rf"^[ \t]*{breakable(rest)}" for rest in _rests(value)]
-    return re.compile("|".join([breakable(value), *rests]), re.MULTILINE)
+    return re.compile("|".join(map(breakable, _forms(value))))
 
 
-def _rests(value: str) -> list[str]:
-    return [value[cut:] for cut in range(1, TELLING) if len(value) - cut >= 6]
+@lru_cache(maxsize=512)
+def _forms(value: str) -> list[str]:
+    """A line end or a broken escape sequence may take the first letters away."""
+    rests = [value[cut:] for cut in range(1, TELLING)]
+    return [value, *(rest for rest in rests if len(rest) >= 6 and not is_plain_word(rest))]
 
 
 def redact(text: str, values: Iterable[str]) -> str:
@@ -66,13 +68,11 @@ def wrapped_start(lines: str, values: Sequence[str]) -> int | None:
 def unfinished_start(line: str, values: Sequence[str]) -> int | None:
     """Where a value may begin in an unfinished line: at its end, or before a pager's marker."""
     starts = []
-    for value in values:
+    for value in (form for whole in values for form in _forms(whole)):
         start = line.find(value[0], max(0, len(line) - len(value) - 80))
         while start >= 0:
             end = start + sum(takewhile(bool, map(str.__eq__, value, line[start:])))
             if end == len(line) or (end - start >= TELLING and _MAY_BE_ERASED.fullmatch(line, end)):
                 starts.append(start)
             start = line.find(value[0], start + 1)
-        if (text := line.lstrip()) and any(rest.startswith(text) for rest in _rests(value)):
-            starts.append(0)
     return min(starts, default=None)

@@ -34,7 +34,7 @@ class Renderer:
         self._columns, self._rows = columns, rows
         self._is_log = is_log
         self._line = Line()
-        self._top = 0  # the screen row on which the line starts
+        self._top = 0  # the screen row on which the line starts, counting each finished line as one
         self._at_margin = False  # a row was just filled, and the cursor has not wrapped yet
         self._moved_up = False
         self._saved = (0, 0)
@@ -115,7 +115,8 @@ class Renderer:
         if "\r" in plain:
             plain = plain.replace("\r\n", "\n").replace("\n\r", "\n").lstrip("\r")
         if _is_plain(plain):
-            self._top = min(self._rows - 1, self._top + plain.count("\n", 0, self._rows * self._columns))
+            if self._top < self._rows - 1:
+                self._top = min(self._rows - 1, self._top + plain.count("\n", 0, self._rows * MAX_LINE))
             if " \n" in plain:
                 plain = "\n".join([line.rstrip(" ") for line in plain.split("\n")])
             self._finished.append(plain)
@@ -288,7 +289,7 @@ class Renderer:
         if self._parked and text and not self._is_log(text):
             self._release_parked()
         self._finished.append(text + "\n")
-        self._start_line(self._top + self._row_in_line() + 1)
+        self._start_line(self._top + 1)
 
     def _release_parked(self) -> None:
         if self._parked and self._parked.text.strip():

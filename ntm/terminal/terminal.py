@@ -252,7 +252,7 @@ class Terminal:
         if exchange.echoed and exchange.awaits_echo:
             return " "
         if not exchange.echoed or (exchange.base and line.startswith(exchange.base)):
-            return exchange.base + exchange.stand_in
+            return self.masker.text(exchange.base) + exchange.stand_in
         return None
 
     def _masked_tail(self) -> str:

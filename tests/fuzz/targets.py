@@ -1,0 +1,75 @@
+"""Properties that must hold for any bytes. High bytes stand for whole fragments, which gets a fuzzer further."""
+
+import contextlib
+import re
+
+from ntm.connect.address import parse_address
+from ntm.credentials.entries import canonical_entry
+from ntm.dialect_files import load_rulebook
+from ntm.errors import NtmError
+from ntm.server.tools import TOOLS
+from ntm.sessions.patterns import Pattern
+from ntm.terminal.renderer import Renderer
+from tests.support.wire import Wire
+
+SECRET = "Zx9q-Wv7k+Lp2m"
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_TERMINAL = ["\r\n", "\x1b[", "\x1b[K", "\x1b[A", "\x1b[2;3H", "\x1b[2J", "\x1b]0;", "\x1b[1m", "\b\b", "\x1b[6n", "x" * 19, "Д"]
+_DEVICE = ["sw1#", " --More-- ", "*Mar 1 10:00:01: x", "password ", "snmp-server community ", "\\\r\n ", '"', "%^%#", "[confirm]"]
+_DEVICE += ["-----BEGIN PRIVATE KEY-----", "Password:", "<secret:1>", SECRET]
+_VALUES = [None, "", True, -1, 1e400, 10**30, [], {}, "all", "ssh", "8N1", "utf-16", "hex", "\ud800"]
+
+
+def _text(data: bytes, fragments: list[str]) -> str:
+    return "".join(chr(byte) if byte < 128 else fragments[byte % len(fragments)] for byte in data)
+
+
+def renderer(data: bytes) -> None:
+    """How the input is split never changes the text, and no control character gets through."""
+
+    def render(pieces):
+        core = Renderer(20, 10)
+        return "".join(core.feed(core.whole_sequences(piece)) for piece in pieces) + core.line
+
+    text = _text(data, _TERMINAL)
+    whole = render([text])
+    assert whole == render(text) == render([text[: len(text) // 2], text[len(text) // 2 :]])
+    assert not _CONTROL.search(whole)
+
+
+def masks(data: bytes) -> None:
+    """Nothing fails, and no stored secret gets through, whatever is said, typed or paged around it."""
+    wire = Wire(len(data), stored=(SECRET,)).at("sw1#")
+    for number, part in enumerate(data.split(b"\x7f")):
+        text = _text(part, _TERMINAL + _DEVICE)
+        if number % 2:
+            wire.type(text[:20])
+        else:
+            wire.say(text.encode())
+        if wire.after(number % 3) == "pager":
+            wire.terminal.turn_page(wire.now)
+        wire.terminal.rejected()
+    wire.terminal.close()
+    assert SECRET not in "\n".join([*wire.lines, *wire.shown, wire.replay])
+
+
+def requests(data: bytes) -> None:
+    """Bad input gives an NtmError and nothing else."""
+    parts = data.split(b"\x7f")
+    texts = [_text(part[1:], ["@", "[::1]", ":22", "(a", "){9}", "keyring:", "/", "|", "$(", "İ", "٣"]) for part in parts]
+    arguments = list(TOOLS.values())[len(data) % len(TOOLS)].arguments
+    names = list(arguments.model_fields)
+    given = {
+        names[part[0] % len(names)]: _VALUES[part[1] % len(_VALUES)] if len(part) == 2 else text
+        for part, text in zip(parts, texts, strict=True)
+        if part
+    }
+    for parse in (
+        lambda: arguments.parse({names[0]: "x", **given}),
+        lambda: parse_address(texts[0], "host"),
+        lambda: canonical_entry(texts[0]),
+        lambda: Pattern(texts[0], "grep"),
+        lambda: load_rulebook().commands.classify(texts[0]),
+    ):
+        with contextlib.suppress(NtmError):
+            parse()
