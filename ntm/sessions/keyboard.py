@@ -12,7 +12,9 @@ from ntm.terminal import keys
 from ntm.terminal.state import State
 
 _STROKE = re.compile(r"\x1b[\[O][0-9;]*[@-~]|[^\x00-\x1f\x7f]+|.", re.DOTALL)
-_ECHO_S = 0.5
+_ECHO_S = 2.0
+_EDIT_S = 0.5
+_CLUE = 6  # how much of the end of the typed text shows that its echo is complete
 _MAX_SECRET = 1000
 
 
@@ -23,6 +25,7 @@ class Keyboard:
         session.record("takeover", "taken", "operator")
         self._session = session
         self._secret = ""  # gathered here until Enter, so that all of it is known before any could echo
+        self._last_text = ""  # since the last control key
         session.operator_has_keyboard = True
         session.interruptions += 1
         session.link.pty.discard_unsent()
@@ -33,7 +36,7 @@ class Keyboard:
         session.operator_has_keyboard, session.used_at = False, session.now()
         # What the model was shown is out of date, and it must not add to a line that it did not type.
         session.shown_input = -1
-        session.help_left_text = session.verdict().state is State.INPUT
+        session.help_left_text = session.verdict().state in (State.INPUT, State.RUNNING)
         session.record_if_possible("takeover", "returned", "operator")
         session.notify()
 
@@ -62,18 +65,58 @@ class Keyboard:
             self._secret = (self._secret + stroke)[:_MAX_SECRET]
 
     async def _press(self, stroke: str) -> None:
-        session, terminal = self._session, self._session.terminal
+        session = self._session
         if self._secret:  # the prompt timed out in mid-password, and the rest of it is no command
             self._secret = "" if keys.CONTROL.match(stroke) else self._secret
             return
+        state = session.verdict().state
         if stroke in keys.RUNS_LINE:
-            await settle(session, _ECHO_S)
-            # Only what the device echoed is recorded: the rest may be a password for a prompt unknown to ntm.
-            line = terminal.echoed_input()
-            kind = session.terms.rules.commands.classify(line)
-            session.send(stroke, "operator", "write", {"data": terminal.masker.record(line), "class": str(kind)})
-        elif session.verdict().state is State.QUESTION and len(stroke) == 1 and stroke in "yYnN":
-            session.send(stroke, "operator", "key", {"key": stroke})  # one key can be a whole answer
+            await self._wait_for_echo()
+            details = self._pending_line()
+            self._last_text = ""
+            session.send(stroke, "operator", "write", details)
+        elif len(stroke) == 1 and (
+            (state is State.QUESTION and stroke in "yYnN") or (state is State.PAGER and stroke in " qQ")
+        ):
+            session.send(stroke, "operator", "key", {"key": keys.key_name(stroke) or stroke})  # a whole answer
         else:
             name = keys.key_name(stroke) or ""
             session.send(stroke, "operator", "key" if name.startswith("ctrl-") else None, {"key": name})
+            self._last_text = "" if keys.CONTROL.match(stroke) else (self._last_text + stroke)[-_CLUE:]
+
+    async def _wait_for_echo(self) -> None:
+        """Fingers are faster than a link, and the audit takes the line from the echo."""
+        session = self._session
+        while session.link.pty.unsent_bytes and not session.closing:
+            await session.changed(_ECHO_S)
+        deadline = session.now() + _ECHO_S
+        while not (self._has_echoed() or self._never_echoes() or session.closing) and session.now() < deadline:
+            await session.changed(deadline - session.now())
+        await settle(session, _EDIT_S)
+
+    def _has_echoed(self) -> bool:
+        terminal = self._session.terminal
+        if clue := _squeezed(self._last_text):
+            return clue in _squeezed(terminal.echoed_input() + terminal.tail)
+        return terminal.exchange.heard or terminal.exchange.entered
+
+    def _never_echoes(self) -> bool:
+        judge, exchange = self._session.terminal.judge, self._session.terminal.exchange
+        at_prompt = exchange.asked is State.PROMPT and judge.prompts.is_trusted(exchange.base)
+        return judge.device_echoes is False and at_prompt and not exchange.entered
+
+    def _pending_line(self) -> dict[str, object]:
+        """What a device did not echo is left out, since it may be a password for a prompt unknown to ntm."""
+        terminal = self._session.terminal
+        line = terminal.exchange.text if self._never_echoes() else terminal.echoed_input()
+        if length := terminal.judge.prompts.length_in(terminal.tail):
+            shown = terminal.tail[length:].strip()
+            if len(shown) > len(line) and shown.endswith(line.strip()):
+                line = shown  # its start was on the line already: typed ahead, or left by a write that was stopped
+        kind = self._session.terms.rules.commands.classify(line)
+        details: dict[str, object] = {"data": terminal.masker.record(line), "class": str(kind)}
+        return details if self._has_echoed() or self._never_echoes() else {"data": details["data"], "echoed": False}
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.lower().split())
