@@ -59,14 +59,20 @@ class _Attachment:
         signals, wakeup = socket.socketpair()
         wakeup.setblocking(False)
         signal.set_wakeup_fd(wakeup.fileno())
-        for number in (*_ENDING_SIGNALS, signal.SIGWINCH, signal.SIGCONT):
-            signal.signal(number, lambda *_: None)
+        if isinstance(self._display, TerminalDisplay):
+            for number in (*_ENDING_SIGNALS, signal.SIGWINCH, signal.SIGCONT):
+                signal.signal(number, lambda *_: None)
+        else:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)  # nothing to restore, and a full pipe must not delay it
         sources = [self._connection.socket.fileno(), signals.fileno(), *([0] if has_keys else [])]
         while True:
             readable = select.select(sources, [], [])[0]
             if signals.fileno() in readable:
-                if set(signals.recv(64)) & set(_ENDING_SIGNALS):
+                received = set(signals.recv(64))
+                if received & set(_ENDING_SIGNALS):
                     return "detached"
+                if signal.SIGCONT in received and has_keys:
+                    tty.setraw(0, termios.TCSANOW)  # the shell put its own modes back while this was stopped
                 self._display.show({})
             if 0 in readable and not self._pass_keys(os.read(0, 4096)):
                 return "detached"
@@ -87,4 +93,6 @@ class _Attachment:
                 self._connection.send(op="take" if self._wants_keyboard else "give")
             elif self._wants_keyboard:
                 self._connection.send(op="type", text=part)
+            else:
+                self._display.show({"ignored_keys": True})
         return bool(data)

@@ -28,7 +28,10 @@ class Connection:
             raise
 
     def send(self, **message: object) -> None:
-        self.socket.sendall(protocol.encode({"v": protocol.VERSION, **message}))
+        try:
+            self.socket.sendall(protocol.encode({"v": protocol.VERSION, **message}))
+        except BrokenPipeError:  # which callers would take for the end of their own output
+            raise ConnectionResetError from None
 
     def receive(self) -> list[Message]:
         """Reads once, and returns the messages that are now complete."""
@@ -50,14 +53,16 @@ class Connection:
             return answers[0]
 
 
-def live_sockets() -> Iterator[Path]:
+def live_sockets(roots: list[Path]) -> Iterator[Path]:
     """Also removes what servers that were killed have left."""
-    for root in filter(protocol.is_private, protocol.roots()):
+    for root in filter(protocol.is_private, roots):
         for path in sorted(root.glob(f"*/{protocol.SOCKET_NAME}")):
             try:
                 Connection(path).socket.close()
             except ConnectionRefusedError:
                 shutil.rmtree(path.parent, ignore_errors=True)
+            except BlockingIOError:
+                yield path  # a stopped server, whose queue is full
             except OSError:
                 continue
             else:
@@ -67,10 +72,10 @@ def live_sockets() -> Iterator[Path]:
 def list_sessions() -> tuple[list[Message], list[str]]:
     """The live sessions of all this user's servers, and what went wrong with any server."""
     sessions, problems = [], []
-    for path in live_sockets():
+    for path in live_sockets(protocol.roots()):
         try:
             sessions += [{**session, "socket": str(path)} for session in Connection(path).ask(op="list")["sessions"]]
-        except TimeoutError:
+        except (TimeoutError, BlockingIOError):
             problems.append(f"The server at {path} does not answer. Is it stopped?")
         except OperatorError as error:
             problems.append(f"{path}: {error}")

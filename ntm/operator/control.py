@@ -31,8 +31,9 @@ class ControlServer:
         a cleaner of temporary files has taken it."""
         if self._folder is None or not (self._folder / protocol.SOCKET_NAME).exists():
             self._stop_listening()
-            list(client.live_sockets())
-            self._folder = Path(tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=_private_root()))
+            root = _private_root()
+            list(client.live_sockets([root]))
+            self._folder = Path(tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=root))
             listener = socket.socket(socket.AF_UNIX)
             # Under its real name it must already listen, or a client would take it for stale.
             listener.bind(str(draft := self._folder / "new"))
@@ -91,13 +92,16 @@ class ControlServer:
 
 def _private_root() -> Path:
     for root in protocol.roots():
+        if len(os.fsencode(root)) > protocol.MAX_ROOT_LENGTH:
+            continue
         with contextlib.suppress(OSError):
             root.mkdir(mode=0o700)
         if protocol.is_private(root):
             return root
     raise NtmError(
         "policy_denied",
-        f"{root} is not a private folder of this user. Remove it, or set XDG_RUNTIME_DIR.",
+        f"{root} cannot hold the control socket: it must be this user's, with mode 0700 and a path of at most "
+        f"{protocol.MAX_ROOT_LENGTH} bytes. Ask the operator to mend it, or to set NETWORK_MCP_RUNTIME_DIR.",
     )
 
 

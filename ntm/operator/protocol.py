@@ -9,7 +9,7 @@ from typing import Any
 VERSION = 1
 SOCKET_NAME = "control.sock"
 Message = dict[str, Any]
-_MAX_ROOT_LENGTH = 60  # a socket's whole path must fit in about 100 bytes
+MAX_ROOT_LENGTH = 64  # a socket's whole path must fit in about 100 bytes
 
 
 def encode(message: Message) -> bytes:
@@ -20,9 +20,12 @@ def roots() -> list[Path]:
     """The folders that may hold this user's servers. A server takes the first that it can use.
 
     A client looks in all of them, since an MCP client may start a server without the user's environment.
+    NETWORK_MCP_RUNTIME_DIR names the only one, which keeps a lab or a test apart from the user's other servers.
     """
+    if only := os.environ.get("NETWORK_MCP_RUNTIME_DIR"):
+        return [Path(only).expanduser().absolute()]
     runtime = os.environ.get("XDG_RUNTIME_DIR", "")
-    chosen = [Path(runtime) / "ntm"] if runtime.startswith("/") and len(runtime.encode()) <= _MAX_ROOT_LENGTH else []
+    chosen = [Path(runtime) / "ntm"] if runtime.startswith("/") else []
     return list(dict.fromkeys([*chosen, Path(f"/run/user/{os.getuid()}/ntm"), Path(f"/tmp/ntm-{os.getuid()}")]))
 
 
