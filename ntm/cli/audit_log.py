@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
@@ -27,8 +28,8 @@ def print_audit(prefix: str, follow: bool) -> None:
             for line in _lines(path, follow):
                 if row := _row(line, prefix):
                     sys.stdout.write(f"{row}\n")
-    except PermissionError as error:
-        raise click.ClickException(f"Cannot read {error.filename}. Check its permissions.") from None
+    except (PermissionError, IsADirectoryError, NotADirectoryError) as error:
+        raise click.ClickException(f"Cannot read {error.filename}: {error.strerror}.") from None
 
 
 def _audit_file() -> Path:
@@ -46,27 +47,40 @@ def _audit_file() -> Path:
 
 def _lines(path: Path, follow: bool) -> Iterator[bytes]:
     """Follows files by identity, so that a rotation neither repeats nor skips a record."""
-    positions: dict[int, int] = {}
+    positions: dict[tuple[int, bytes], int] = {}
     while True:
-        for part in [*rotated_files(path), path]:
-            with contextlib.suppress(FileNotFoundError), part.open("rb") as file:
-                identity = os.fstat(file.fileno()).st_ino
-                position = file.seek(positions.get(identity, 0))
-                for line in file:
-                    if line.endswith(b"\n") or not follow:
-                        position += len(line)
-                        yield line
-                positions[identity] = position
+        for file in _parts(path):
+            # The first record too, since a new file may get the inode of a part that was deleted.
+            identity = os.fstat(file.fileno()).st_ino, file.readline()
+            position = file.seek(positions.get(identity, 0))
+            for line in file:
+                if not line.endswith(b"\n") and follow:
+                    break
+                position += len(line)
+                yield line
+            positions[identity] = position
         if not follow:
             return
         sys.stdout.flush()
         time.sleep(_FOLLOW_S)
 
 
+def _parts(path: Path) -> Iterator[BinaryIO]:
+    """Oldest first. The newest is opened before the others are listed, or a rotation could reorder them."""
+    with contextlib.ExitStack() as stack:
+        newest = []
+        with contextlib.suppress(FileNotFoundError):
+            newest.append(stack.enter_context(path.open("rb")))
+        for part in rotated_files(path):
+            with contextlib.suppress(FileNotFoundError), part.open("rb") as file:
+                yield file
+        yield from newest
+
+
 def _row(line: bytes, prefix: str) -> str | None:
     try:
         record = json.loads(line)
-        if not record["session_id"].startswith(prefix):
+        if not record["session_id"].lower().startswith(prefix.lower()):
             return None
         when = datetime.fromisoformat(record["ts"]).astimezone().isoformat(" ", "seconds")[:19]
         outcome = "" if record["outcome"] == "sent" else record["outcome"]

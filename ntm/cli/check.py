@@ -3,6 +3,8 @@
 import os
 import shutil
 import subprocess
+import sys
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -22,6 +24,7 @@ _USES = {
     "picocom": "serial ports",
     "pass": "pass entries",
 }
+_INDENT = 16
 _MINIMUM_SSH = (8, 4)
 
 
@@ -32,12 +35,21 @@ class Finding(NamedTuple):
 
 
 def run_checks(config_dir: Path, project: Path) -> bool:
-    """Returns False if no session could open."""
+    """Returns False if anything failed. A warning is about a part that not everybody needs."""
     findings = [*_policy(config_dir), *_dialects(config_dir), *_programs(), _keyring(), *_opencode(project)]
     for level, subject, text in findings:
         mark = click.style(f"{level:<4}", fg={"ok": "green", "warn": "yellow", "FAIL": "red"}[level])
-        click.echo(f"{mark}  {subject:<9} " + text.replace("\n", "\n" + " " * 16))
+        click.echo(f"{mark}  {subject:<9} " + f"\n{' ' * _INDENT}".join(_rows(text)))
     return all(finding.level != "FAIL" for finding in findings)
+
+
+def _rows(text: str) -> list[str]:
+    """On a terminal it breaks between words only, so that a path or a command can be copied."""
+    if not sys.stdout.isatty():
+        return text.split("\n")
+    width = max(20, shutil.get_terminal_size().columns - _INDENT)
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    return [row for line in text.split("\n") for row in wrapper.wrap(line)]
 
 
 def _policy(config_dir: Path) -> Iterator[Finding]:
@@ -85,10 +97,13 @@ def _dialects(config_dir: Path) -> Iterator[Finding]:
         return
     built_in = dialect_files.files_in(dialect_files.BUILT_IN)
     # The built-in examples run too, since a new rule applies to every device.
-    for path in [*own, *built_in] if own else []:
-        for problem in failed_examples(dialect_files.load_dialect(path).examples, rules):
-            yield Finding("FAIL", "dialects", f"{path.name}: {problem}. Mend the rule or the example.")
-    yield Finding("ok", "dialects", f"{len(built_in)} built in, {len(own)} in {config_dir / 'dialects'}")
+    failures = [
+        Finding("FAIL", "dialects", f"{path.name}: {problem}. Mend the rule or the example.")
+        for path in ([*own, *built_in] if own else [])
+        for problem in failed_examples(dialect_files.load_dialect(path).examples, rules)
+    ]
+    summary = f"{len(built_in)} built in, {len(own)} in {config_dir / 'dialects'}"
+    yield from failures or [Finding("ok", "dialects", summary)]
 
 
 def _programs() -> Iterator[Finding]:

@@ -31,15 +31,15 @@ def read_configs(files: list[Path]) -> dict[str, Any]:
     for path in files:
         try:
             text = _LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", path.read_text("utf-8-sig")))
-            _merge(merged, json.loads(text.strip() or "{}"))
-        except (OSError, ValueError, AttributeError) as error:
+            _merge(merged, _checked(json.loads(text.strip() or "{}")))
+        except (OSError, ValueError) as error:
             raise ValueError(f"{path} cannot be read: {error}") from None
     return merged
 
 
 def server_keys(config: dict[str, Any]) -> list[str]:
     def runs_ntm(server: Any) -> bool:
-        command = server.get("command", []) if isinstance(server, dict) else []
+        command = server["command"] if isinstance(server.get("command"), list) else []
         return any(Path(str(word)).name in ("ntm", "network-terminal-mcp") for word in command)
 
     return [key for key, server in (config.get("mcp") or {}).items() if runs_ntm(server)]
@@ -55,6 +55,19 @@ def unguarded_tools(config: dict[str, Any], key: str) -> Iterator[str]:
             yield from (
                 name + who for who, agent in agents.items() if _action(agent.get("permission"), name, "") == "allow"
             )
+
+
+def _checked(config: Any) -> dict[str, Any]:
+    if not isinstance(config, dict):
+        raise ValueError("it is no JSON object")
+    for name in ("mcp", "agent"):
+        section = config.get(name) or {}
+        if not (isinstance(section, dict) and all(isinstance(entry, dict) for entry in section.values())):
+            raise ValueError(f'"{name}" must be an object of objects')
+    for holder in (config, *(config.get("agent") or {}).values()):
+        if not isinstance(holder.get("permission") or {}, str | dict):
+            raise ValueError('"permission" must be an object or a string')
+    return config
 
 
 def _action(rules: Any, tool: str, action: str) -> str:

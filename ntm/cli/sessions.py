@@ -35,6 +35,8 @@ def attach(prefix: str) -> None:
         click.echo(f"[{session['id']}: {watch(session)}]", err=True)
     except client.OperatorError as error:
         raise click.ClickException(str(error)) from None
+    except (FileNotFoundError, ConnectionRefusedError, ConnectionResetError):
+        raise click.ClickException(f"The server of {session['id']} has exited.") from None
 
 
 def close(prefix: str) -> None:
