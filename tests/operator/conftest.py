@@ -1,0 +1,36 @@
+import pytest
+
+from tests.operator.seat import Seat
+
+
+@pytest.fixture
+def home(home):
+    """Without this, the commands under test would also find the servers of whoever runs the tests."""
+    home.environment["NETWORK_MCP_RUNTIME_DIR"] = str(home.runtime / "ntm")
+    return home
+
+
+@pytest.fixture
+async def seat(home):
+    """Starts `ntm` with the given arguments in a terminal of its own."""
+    seats = []
+
+    def start(*arguments, **options):
+        seats.append(Seat(home, *arguments, **options))
+        return seats[-1]
+
+    yield start
+    for started in seats:
+        started.close()
+
+
+@pytest.fixture
+def attach(seat):
+    async def start(terminal, *, take=False, **options):
+        watcher = seat("attach", terminal.id, **options)
+        await watcher.shows_status("^]")
+        if take:
+            await watcher.take()
+        return watcher
+
+    return start
