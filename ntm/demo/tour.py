@@ -66,7 +66,11 @@ async def _tour(home: str, hold: bool) -> int:
         "PYTHON_KEYRING_BACKEND": "ntm.demo.keyring_backend.DemoKeyring",
     }
     command = [*client_config.program(), "serve"]
-    inherited = {name: os.environ[name] for name in ("XDG_RUNTIME_DIR", "PYTHONPATH") if name in os.environ}
+    inherited = {
+        name: os.environ[name]
+        for name in ("XDG_RUNTIME_DIR", "NETWORK_MCP_RUNTIME_DIR", "PYTHONPATH")
+        if name in os.environ
+    }
     server = StdioServerParameters(command=command[0], args=command[1:], env=environment | inherited)
     async with await ssh_server.listen(Switch().serve) as switch, Client(server) as client:
         login = {

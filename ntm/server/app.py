@@ -18,7 +18,7 @@ from ntm.errors import NtmError
 from ntm.operator.control import ControlServer
 from ntm.server import log_file
 from ntm.server.handlers import Handlers
-from ntm.server.pipes import open_pipes
+from ntm.server.pipes import DirectOutput, open_pipes
 from ntm.server.replies import Reply
 from ntm.server.tools import TOOLS, input_schema
 from ntm.sessions.registry import Registry
@@ -101,7 +101,7 @@ def build_server(registry: Registry) -> Server[Any]:
             contents=[types.TextResourceContents(uri=USAGE_URI, mime_type="text/markdown", text=text)]
         )
 
-    return Server(
+    server: Server[Any] = Server(
         "network-terminal",
         version=__version__,
         instructions=(_HERE / "instructions.md").read_text("utf-8"),
@@ -110,6 +110,8 @@ def build_server(registry: Registry) -> Server[Any]:
         on_list_resources=list_resources,
         on_read_resource=read_resource,
     )
+    server.middleware.clear()  # tracing, which would be one more place for a call's arguments to go
+    return server
 
 
 async def _serve(config_dir: Path) -> None:
@@ -120,7 +122,9 @@ async def _serve(config_dir: Path) -> None:
 
     async def run() -> None:
         async with stdio_server(pipes, pipes) as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+            direct = DirectOutput(pipes) if pipes else outgoing
+            async with outgoing:
+                await server.run(incoming, direct, server.create_initialization_options())
 
     serving, stopped = asyncio.create_task(run()), asyncio.Event()
     serving.add_done_callback(lambda _: stopped.set())

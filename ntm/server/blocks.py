@@ -81,7 +81,8 @@ def _block(outcome: Outcome, selection: tuple[Excerpt, Position] | None, compare
     block = Block("session", [session.id], {"state": outcome.state}, outcome.error, outcome.excerpt)
     block.max_bytes = session.terms.policy.runtime.max_inline_output_bytes
     if block.excerpt is None:
-        block.excerpt, position = selection or (excerpt.unread(session), Position.of(session, outcome.state))
+        position = selection[1] if selection else Position.of(session, outcome.state)
+        block.excerpt = selection[0] if selection else position.unread()
         position.mark_read()
         block.ends_in_prompt = outcome.state is State.PROMPT and not selection and position.line in block.excerpt.lines
     optional = {

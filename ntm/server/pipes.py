@@ -5,6 +5,9 @@ import os
 import stat
 import sys
 from collections.abc import AsyncIterator
+from typing import Self
+
+from mcp.shared.message import SessionMessage
 
 _MAX_MESSAGE_BYTES = 16 << 20
 
@@ -30,6 +33,26 @@ class Pipes:
 
     async def flush(self) -> None:
         await self._writer.drain()
+
+
+class DirectOutput:
+    """The SDK's outgoing stream, without the queue and the task that it puts before the pipe."""
+
+    def __init__(self, pipes: Pipes) -> None:
+        self._pipes = pipes
+
+    async def send(self, item: SessionMessage, /) -> None:
+        await self._pipes.write(item.message.model_dump_json(by_alias=True, exclude_unset=True) + "\n")
+        await self._pipes.flush()
+
+    async def aclose(self) -> None:
+        """The pipe stays open until the process ends."""
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
 
 
 async def open_pipes() -> Pipes | None:

@@ -12,6 +12,7 @@ from ntm.sessions.excerpt import MAX_LINES, Excerpt
 
 _STATUS_LIKE = re.compile(r"^([^\w\n\[]{0,8})(?=\[\W{0,4}(?:sessions?|error|host) ?=)", re.MULTILINE | re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNFIT_FOR_A_NAME = re.compile(r"[^\w.:@/-]", re.ASCII)
 _CUT_BYTES = 90  # for `lines=`, `omitted=` and the line that marks the cut
 _MAX_MESSAGE = 3000
 
@@ -32,11 +33,13 @@ def compose(blocks: list[Block], group: str | None) -> Reply:
     failed = sum(bool(block.error) for block in blocks)
     if not group:
         (block,) = blocks
-        opening = f"[error={block.error.code}]\n{_message(block)}\n" if block.error else ""
+        if not block.error:
+            return Reply(_render(block, budget))
+        opening = f"[error={block.error.code}]\n{_message(block)}\n"
         if block.excerpt is None:
             return Reply(opening.rstrip(), True, True)
         room = _Size(budget.bytes - len(opening.encode()), budget.lines - opening.count("\n"))
-        return Reply(opening + _render(replace(block, error=None), room), bool(failed), bool(failed))
+        return Reply(opening + _render(replace(block, error=None), room), True, True)
     header = f"[session={group} ok={len(blocks) - failed} failed={failed}]"
     shared = _merged(blocks)
     needs = [_need(block) for block in shared]
@@ -91,12 +94,14 @@ def _shares(needs: list[int], total: int) -> list[int]:
 
 def _render(block: Block, room: _Size) -> str:
     found = block.excerpt or Excerpt()
-    message = _message(block).splitlines()
+    keys: dict[str, object] = {"lines": f"{found.lines[0]}-{found.lines[-1]}"} if found.lines else {}
+    message, rows = _message(block).splitlines(), _disarmed(found.head)
+    whole = "\n".join([_status(block, keys), *message, *rows])
+    if found.is_whole and len(message) + len(rows) < room.lines and len(whole.encode()) < room.bytes:
+        return whole
     room = _Size(room.bytes - len(_status(block, {}).encode()) - _CUT_BYTES, room.lines - 2)
     message = message[: _fitting(message, room)]
     room = _Size(room.bytes - sum(len(line.encode()) + 1 for line in message), room.lines - len(message))
-    keys: dict[str, object] = {"lines": f"{found.lines[0]}-{found.lines[-1]}"} if found.lines else {}
-    rows = _disarmed(found.head)
     if not found.is_whole or _fitting(rows, room) < len(rows):
         rows, omitted = _cut(found, rows, room)
         if omitted:
@@ -129,12 +134,10 @@ def _fitting(lines: Iterable[str], room: _Size) -> int:
 
 
 def _status(block: Block, more: dict[str, object]) -> str:
-    names = ",".join(re.sub(r"[^\w.:@/-]", "_", name[:80], flags=re.ASCII) for name in block.names)
-    keys: dict[str, object] = {block.label: names} if block.label else {}
-    keys |= {"error": block.error.code} if block.error else {}
-    keys |= {name: value for name, value in {**block.keys, **more}.items() if name in ("state", "lines")}
-    keys |= {**block.keys, **(block.excerpt.keys if block.excerpt else {}), **more}
-    return f"[{' '.join(f'{name}={value}' for name, value in keys.items())}]"
+    names = ",".join([_UNFIT_FOR_A_NAME.sub("_", name[:80]) for name in block.names])
+    first = {block.label: names or None, "error": block.error and block.error.code, "state": None, "lines": None}
+    keys = {**first, **block.keys, **(block.excerpt.keys if block.excerpt else {}), **more}
+    return f"[{' '.join([f'{name}={value}' for name, value in keys.items() if value is not None])}]"
 
 
 def _message(block: Block) -> str:

@@ -10,6 +10,7 @@ from ntm.sessions.session import Session, next_tick
 from ntm.terminal.state import State
 
 MAX_LINES = 1500
+_FLOWING_S = 0.1
 
 
 @dataclass
@@ -50,51 +51,47 @@ def from_line(session: Session, start: int, stop: int) -> Excerpt:
     return Excerpt(lines, head, is_whole=len(head) == len(lines), keys={"dropped": dropped} if dropped > 0 else {})
 
 
-def unread(session: Session) -> Excerpt:
-    scrollback = session.scrollback
-    excerpt = from_line(session, session.unread_from, scrollback.next + 1)
-    shown = session.shown_tail.rstrip()
-    if shown and excerpt.lines.start == session.unread_from and excerpt.head and excerpt.head[0].startswith(shown):
-        rest = excerpt.head[0][len(shown) :]
-        excerpt.head[0] = (
-            rest.removeprefix(" ")
-            if session.terminal.judge.prompts.is_known(shown)
-            else rest.removeprefix(session.shown_tail[len(shown) :])
-        )
-        if not rest and len(excerpt.lines) == 1 and (session.is_closed or excerpt.lines.start == scrollback.next):
-            return Excerpt()
-    if excerpt.is_whole:
-        excerpt.end = excerpt.head
-    else:
-        pieces = (
-            text[:-1].split("\n")[::-1]
-            for text in scrollback.pieces_backwards(excerpt.lines.start + 1, scrollback.next)
-        )
-        excerpt.end = _bounded(pieces, session.terms.policy.runtime.max_inline_output_bytes)[::-1]
-        excerpt.end += [session.terminal.tail.rstrip()] * (scrollback.next in excerpt.lines)
-    return excerpt
-
-
 @dataclass(frozen=True)
 class Position:
     """How far a reply reaches. Only once that reply is certain to be returned does it count as read."""
 
     session: Session
     line: int
-    tail: str
+    tail: str | None  # None leaves the unfinished line for the next reply
     question: int | None
 
     @classmethod
     def of(cls, session: Session, state: State) -> "Position":
+        terminal = session.terminal
         asks = state is not State.RUNNING and session.verdict().state in (State.QUESTION, State.SECRET)
-        return cls(
-            session, session.scrollback.next, session.terminal.tail, guard.question_mark(session) if asks else None
-        )
+        # Half a row of a table would mislead, and the rest is about to come.
+        flows = state is State.RUNNING and session.now() - terminal.active_at < _FLOWING_S
+        tail = None if flows and terminal.rules.kind(terminal.tail) != "progress" else terminal.tail
+        return cls(session, session.scrollback.next, tail, guard.question_mark(session) if asks else None)
+
+    def unread(self) -> Excerpt:
+        session, scrollback = self.session, self.session.scrollback
+        excerpt = from_line(session, session.unread_from, self.line + (self.tail is not None))
+        shown = session.shown_tail.rstrip()
+        if shown and excerpt.head and excerpt.lines[0] == session.unread_from and excerpt.head[0].startswith(shown):
+            rest = excerpt.head[0][len(shown) :]
+            if not rest and len(excerpt.lines) == 1 and (session.is_closed or self.line in excerpt.lines):
+                return Excerpt()
+            is_prompt = session.terminal.judge.prompts.is_known(shown)
+            excerpt.head[0] = rest.removeprefix(" " if is_prompt else session.shown_tail[len(shown) :])
+        if excerpt.is_whole:
+            excerpt.end = excerpt.head
+        else:
+            texts = scrollback.pieces_backwards(excerpt.lines.start + 1, self.line)
+            limit = session.terms.policy.runtime.max_inline_output_bytes
+            excerpt.end = _bounded((text[:-1].split("\n")[::-1] for text in texts), limit)[::-1]
+            excerpt.end += [session.terminal.tail.rstrip()] * (self.line in excerpt.lines)
+        return excerpt
 
     def mark_read(self) -> None:
         session = self.session
-        if self.line >= session.unread_from:
-            session.unread_from, session.shown_tail = self.line, self.tail
+        if self.line > session.unread_from or (self.line == session.unread_from and self.tail is not None):
+            session.unread_from, session.shown_tail = self.line, self.tail or ""
         if self.question is not None and self.question != session.shown_input:
             session.shown_input, session.shown_tick = self.question, next_tick()
 

@@ -16,6 +16,8 @@ from ntm.errors import NtmError
 
 _BATCH_BYTES = 1 << 17  # bounds how long one flooding session keeps the others waiting
 _FULL_READ = 2048  # a PTY yields at most about 4 kB a read; this much suggests that more is waiting
+_LARGE_BATCH = 1 << 14
+_TURNS_FOR_OTHERS = 8
 _GRACE_S = 1.0
 
 
@@ -112,6 +114,16 @@ class Pty:
             self._on_data(b"".join(chunks))
         if ended:
             self._on_end()
+        elif size >= _LARGE_BATCH and self._is_open:
+            self._loop.remove_reader(self._fd)
+            self._resume_after(_TURNS_FOR_OTHERS)
+
+    def _resume_after(self, turns: int) -> None:
+        """A call takes a dozen turns of the loop, and must not wait behind a flood's batch in each."""
+        if turns:
+            self._loop.call_soon(self._resume_after, turns - 1)
+        elif self._is_open:
+            self._loop.add_reader(self._fd, self._read)
 
     def _send(self) -> None:
         self._pause = None

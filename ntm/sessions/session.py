@@ -19,11 +19,12 @@ from ntm.sessions.link import Link
 from ntm.sessions.scrollback import Scrollback
 from ntm.sessions.transcript import Transcript
 from ntm.terminal.commands import CommandClass
+from ntm.terminal.keys import ENTER
 from ntm.terminal.masking import Masker
 from ntm.terminal.rulebook import Rulebook
 from ntm.terminal.state import RUNNING, State, Verdict
 from ntm.terminal.terminal import Terminal
-from ntm.terminal.vault import Vault
+from ntm.terminal.vault import REDACTED, Vault
 
 next_tick = itertools.count(1).__next__  # orders calls and replies
 
@@ -144,15 +145,12 @@ class Session:
         self.inputs += 1
         if self.link.is_connected:
             self.terminal.typed(acts_as or text, self.now(), stand_in=stand_in, secrets=secrets)
+            if self.transcript and event:
+                body = text.removesuffix(ENTER)
+                self.transcript.add("i", str(details.get("data", REDACTED if secrets else body)) + text[len(body) :])
         elif self.question:
             self.question = None
             self.terminal.end_line()
-        if self.transcript and event:
-            self.transcript.add(
-                "i",
-                str(details.get("data", "<redacted>" if secrets else text))
-                + "\r" * ("data" in details and text.endswith("\r")),
-            )
         self.notify()
 
     def encode(self, text: str) -> bytes:

@@ -16,7 +16,7 @@ def _known_key(name: str) -> str:
 
 
 Key = Annotated[str, AfterValidator(_known_key)]
-Words = Annotated[list[Annotated[str, AfterValidator(str.lower), Field(min_length=1)]], Field(min_length=1)]
+Words = Annotated[list[Annotated[str, Field(pattern="^[ -~]+$"), AfterValidator(str.lower)]], Field(min_length=1)]
 Command = Annotated[str, Field(pattern=r"\S")]
 Kind = Literal["prompt", "continuation", "question", "username", "password", "secret", "pager", "progress", "other"]
 

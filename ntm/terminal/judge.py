@@ -9,7 +9,7 @@ from ntm.terminal.renderer import Renderer
 from ntm.terminal.rulebook import Rulebook
 from ntm.terminal.state import RUNNING, State, Verdict
 
-CLEAR_S = 0.03  # a clear shape where one is expected
+CLEAR_S = 0.025  # a clear shape where one is expected
 EDIT_S = 0.1  # a line that a key has changed
 PAUSE_S = 0.5  # a clear shape in an unusual place
 DOUBT_S = 1.0  # a shape that output can have too

@@ -2,7 +2,7 @@
 
 from ntm.terminal import redaction
 from ntm.terminal.dialect import Mask
-from ntm.terminal.mask_rules import MaskRules, Span, ends_section, heading, wrap_point
+from ntm.terminal.mask_rules import MaskRules, Span, ends_section
 from ntm.terminal.vault import REDACTED, Vault
 
 _MAX_WRAPPED_LINES = 64
@@ -68,10 +68,10 @@ class Masker:
                 return self._replace(line[:start], spans[:index])
         return self._replace(line, spans)
 
-    def text(self, text: str) -> str:
-        """Masks complete text that is not part of the stream: input, a prompt, an error message."""
-        lines = redaction.redact(text, self._vault.distinctive).split("\n")
-        return "\n".join(self._replace(line, self._rules.spans_alone(line)) for line in lines)
+    def text(self, line: str) -> str:
+        """Masks a complete line that is not part of the stream: input, a prompt, a row of the screen."""
+        line = redaction.redact(line, self._vault.distinctive)
+        return self._replace(line, self._rules.spans_alone(line))
 
     def record(self, line: str) -> str:
         """Masks input for the audit, which holds no secret even when replies may."""
@@ -97,8 +97,10 @@ class Masker:
         return self._vault.distinctive + self.just_typed
 
     def _mask_lines(self, lines: str) -> str:
-        pieces, done = [], 0
-        for start in [*self._rules.lines_to_check(lines), len(lines)]:
+        pieces, done, starts = [], 0, self._rules.lines_to_check(lines)
+        if not (starts or self._wrapped or self._section):
+            return lines
+        for start in [*starts, len(lines)]:
             while done <= start and done < len(lines):
                 if not (self._wrapped or self._section):
                     pieces.append(lines[done:start])
@@ -114,7 +116,7 @@ class Masker:
         joined, jumps = self._join(line)
         rules = self._rules.rules_for(joined)
         if may_wrap and len(self._wrapped) < _MAX_WRAPPED_LINES:
-            point = wrap_point(joined, rules)
+            point = rules.wrap_point(joined)
             if point is not None:
                 self._wrapped.append((line, max(0, len(line) - (len(joined) - point))))
                 return ""
@@ -122,7 +124,7 @@ class Masker:
             self._section = None
         self._section_lines -= 1
         spans = self._rules.spans(joined, rules, self._section)
-        if rule := heading(joined, rules):
+        if rule := rules.heading(joined):
             self._section, self._section_lines = rule, rule.lines
         shown = "\n".join([*(text for text, _ in self._wrapped), line])
         self._wrapped = []

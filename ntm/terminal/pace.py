@@ -18,5 +18,7 @@ class Pace:
     @property
     def margin_s(self) -> float:
         """Silence to add to every wait; none on a fast link."""
+        if not any(self._gaps):
+            return 0
         median = sorted(self._gaps)[len(self._gaps) // 2]
         return median and 0.02 + 4 * max(self._gaps)

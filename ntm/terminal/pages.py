@@ -25,10 +25,10 @@ class Pages:
         """The line that a reader would take for the unfinished one."""
         return self._interrupted[0] if self._interrupted else self._renderer.line
 
-    def push(self, lines: str) -> None:
+    def push(self, lines: str, *, at_prompt: bool) -> None:
         if self._interrupted:
             lines = "\n".join([*self._interrupted, lines])
-        lines, self._interrupted = self._split_at_marker(lines)
+        lines, self._interrupted = (lines, []) if at_prompt else self._split_at_marker(lines)
         if self._live_page is None:
             self._emit(lines)
             return
@@ -81,13 +81,15 @@ class Pages:
         """The listing is over."""
         self._release_live_page()
         lines, self._interrupted = self._interrupted, []
-        self._emit("".join(f"{line}\n" for line in lines) + self._renderer.unpark())
+        if rest := "\n".join([*lines, self._renderer.unpark()]):
+            self._emit(rest)
         self._seen.clear()
         self._unmoved = None
 
     def _release_live_page(self) -> None:
         page, self._live_page = self._live_page, None
-        self._emit(page or "")
+        if page:
+            self._emit(page)
 
     def _finished_marker(self) -> Marker | None:
         return self._rules.marker(self._interrupted[0]) if self._interrupted else None

@@ -30,13 +30,18 @@ def _forms(value: str) -> list[str]:
     return [value, *(rest for rest in rests if len(rest) >= 6 and not is_plain_word(rest))]
 
 
-def redact(text: str, values: Iterable[str]) -> str:
-    for value in sorted(values, key=len, reverse=True):
-        # One line break leaves at least one of the ends whole, and `in` is much faster than the pattern.
-        half = max(1, min(len(value) // 2, 16))
-        if value[:half].strip() in text or value[-half:].strip() in text:
+def redact(text: str, values: tuple[str, ...]) -> str:
+    for start, end, value in _ends(values):
+        if start in text or end in text:
             text = _pattern(value).sub(REDACTED, text)
     return text
+
+
+@lru_cache(maxsize=16)
+def _ends(values: tuple[str, ...]) -> list[tuple[str, str, str]]:
+    """One line break leaves one of a value's ends whole, and `in` is much faster than the pattern."""
+    halves = {value: max(1, min(len(value) // 2, 16)) for value in sorted(values, key=len, reverse=True)}
+    return [(value[:half].strip(), value[-half:].strip(), value) for value, half in halves.items()]
 
 
 def redact_pieces(text: str, values: Iterable[str]) -> str:

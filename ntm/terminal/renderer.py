@@ -22,6 +22,7 @@ SEQUENCE = re.compile(
 _TOKEN = re.compile(rf"(?P<text>[^\x00-\x08\x0a-\x1f\x7f-\x9f]+)|(?P<backspaces>\x08+)|{SEQUENCE.pattern}|(?s:.)")
 _UNFINISHED = re.compile(rf"(?:{_STRING_BODY}\x1b?|\x1b\[[0-?]{{0,64}}+[ -/]{{0,4}}+|\x1b[ -/]{{0,4}}+)\Z")
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,64}m")
+_COLOUR_OR_ERASE = re.compile(r"\x1b\[(?:[0-9;]{0,64}m|0?K)")  # at the end of a line there is nothing to erase
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _CONTROL_BYTES = bytes([*range(0x09), *range(0x0B, 0x20), 0x7F])
 # These break lines or reorder text for whoever reads the result.
@@ -110,7 +111,9 @@ class Renderer:
         return lines
 
     def _whole_lines(self, text: str) -> None:
-        plain = _COLOUR.sub("", text) if "\x1b" in text else text
+        plain = text
+        if "\x1b" in text:
+            plain = (_COLOUR if "\r\x1b" in text else _COLOUR_OR_ERASE).sub("", text)
         plain = plain.replace("\r\n", "\n")
         if "\r" in plain:
             plain = plain.replace("\r\n", "\n").replace("\n\r", "\n").lstrip("\r")

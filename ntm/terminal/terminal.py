@@ -64,7 +64,7 @@ class Terminal:
         for index, piece in enumerate(pieces):
             if piece:
                 lines = self._renderer.feed(piece)
-                self._pages.push(lines)
+                self._pages.push(lines, at_prompt=self.judge.prompts.is_known(self._renderer.line))
                 if not self._publish(piece, lines) and index % 2:
                     self.replay.pass_on(piece, self.tail)
 
@@ -207,7 +207,8 @@ class Terminal:
         self.judge.accept(verdict, self.exchange)
         if verdict.state in (State.PROMPT, State.QUESTION, State.SECRET):
             self._pages.release()
-            self._emit(self.masker.release())
+            if self.masker.waiting_lines:
+                self._emit(self.masker.release())
             self.masker.end_section()
             self.exchange.stand_in = None
             if verdict.state is State.PROMPT:

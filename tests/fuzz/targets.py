@@ -14,8 +14,31 @@ from tests.support.wire import Wire
 
 SECRET = "Zx9q-Wv7k+Lp2m"
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_TERMINAL = ["\r\n", "\x1b[", "\x1b[K", "\x1b[A", "\x1b[2;3H", "\x1b[2J", "\x1b]0;", "\x1b[1m", "\b\b", "\x1b[6n", "x" * 19, "Д"]
-_DEVICE = ["sw1#", " --More-- ", "*Mar 1 10:00:01: x", "password ", "snmp-server community ", "\\\r\n ", '"', "%^%#", "[confirm]"]
+_TERMINAL = [
+    "\r\n",
+    "\x1b[",
+    "\x1b[K",
+    "\x1b[A",
+    "\x1b[2;3H",
+    "\x1b[2J",
+    "\x1b]0;",
+    "\x1b[1m",
+    "\b\b",
+    "\x1b[6n",
+    "x" * 19,
+    "Д",
+]
+_DEVICE = [
+    "sw1#",
+    " --More-- ",
+    "*Mar 1 10:00:01: x",
+    "password ",
+    "snmp-server community ",
+    "\\\r\n ",
+    '"',
+    "%^%#",
+    "[confirm]",
+]
 _DEVICE += ["-----BEGIN PRIVATE KEY-----", "Password:", "<secret:1>", SECRET]
 _VALUES = [None, "", True, -1, 1e400, 10**30, [], {}, "all", "ssh", "8N1", "utf-16", "hex", "\ud800"]
 
@@ -56,7 +79,9 @@ def masks(data: bytes) -> None:
 def requests(data: bytes) -> None:
     """Bad input gives an NtmError and nothing else."""
     parts = data.split(b"\x7f")
-    texts = [_text(part[1:], ["@", "[::1]", ":22", "(a", "){9}", "keyring:", "/", "|", "$(", "İ", "٣"]) for part in parts]
+    texts = [
+        _text(part[1:], ["@", "[::1]", ":22", "(a", "){9}", "keyring:", "/", "|", "$(", "İ", "٣"]) for part in parts
+    ]
     arguments = list(TOOLS.values())[len(data) % len(TOOLS)].arguments
     names = list(arguments.model_fields)
     given = {

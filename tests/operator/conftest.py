@@ -4,13 +4,6 @@ from tests.operator.seat import Seat
 
 
 @pytest.fixture
-def home(home):
-    """Without this, the commands under test would also find the servers of whoever runs the tests."""
-    home.environment["NETWORK_MCP_RUNTIME_DIR"] = str(home.runtime / "ntm")
-    return home
-
-
-@pytest.fixture
 async def seat(home):
     """Starts `ntm` with the given arguments in a terminal of its own."""
     seats = []

@@ -49,7 +49,11 @@ class Home:
         for needed in (self.config, self.runtime, folder / ".ssh"):
             needed.mkdir(mode=0o700, parents=True)
         self.environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "XDG_RUNTIME_DIR": str(self.runtime)}
-        self.environment |= {"LANG": "C.UTF-8", **store.environment}
+        self.environment |= {
+            "NETWORK_MCP_RUNTIME_DIR": str(self.runtime / "ntm"),
+            "LANG": "C.UTF-8",
+            **store.environment,
+        }
 
     def set_policy(self, text: str) -> None:
         (self.config / "policy.yml").write_text(text)

@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 import pyte
 import pytest
@@ -49,9 +50,7 @@ def test_line_edits_agree_with_pyte(lines):
 def test_splitting_never_changes_the_text(text, cuts):
     cuts = [0, *sorted(cuts), len(text) + 200]
     whole = render([text], 20)
-    assert (
-        whole == render(text, 20) == render([text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)], 20)
-    )
+    assert whole == render(text, 20) == render([text[start:end] for start, end in pairwise(cuts)], 20)
     assert not re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", whole)
 
 

@@ -18,16 +18,16 @@ logs:
 text_commands: ['\s*banner +(?:(?:motd|login|exec|incoming|slip-ppp|prompt-timeout|config-save) +)(\^C|\S)']
 text_notices: ['^Enter (?:TEXT|the text) message\. +End with the character ''(.+)''', '^Enter macro commands one per line\. End with the character ''(.+)''']
 masks:
-  - when: [snmp]
+  - when: [snmp-server host]
     pattern: '\bsnmp-server host \S+ +(?:(?:vrf \S+|informs?|traps?|use-vrf \S+|version (?:1|2c?)|v1|v2c|community) +)*+(?!version |udp-port |v3 |source-interface |\S+ version |\S+\.\S+\.\S+ )<value>'
   - when: [key]
     pattern: '(?:^\s*(?:encrypted )?(?:no )?(?:(?:tacacs|radius)-server|server(?:-private)?|client)\b.*? (?:server-)?|^ +(?:pac )?|^\s*server-)key +(?!chain |config-key |\d+\s*$|\*+$|\d+ ?\{|[:=]|ascii-text |cipher |simple |(?:accounting|authentication|authorization) )<type>(?:"([^"]+)"?|(\S.*?)(?= +(?:timeout|port|auth-port|acct-port|retransmit|priority|usage|primary|authentication|accounting|source)\b|;?\s*$))'
   - {when: [key], pattern: '^key [067] +<rest>'}
-  - {when: [key], pattern: '\bkey-string +(?:password +|clear +)?<type><rest>'}
+  - {when: [key-string], pattern: '\bkey-string +(?:password +|clear +)?<type><rest>'}
   - {when: [key], pattern: '\b(?:isakmp|pre-shared-key (?:address|hostname) .*?) key +<type><value>'}
-  - {when: [key], pattern: '\bmessage-digest-key \d+ md5 +<type><value>'}
-  - {when: [key], pattern: '\bkey config-key password-encrypt +<rest>'}
-  - {when: [key, psk], pattern: '\b(?:set-key|wpa-psk) (?:ascii|hex) +<type><rest>'}
+  - {when: [digest-key], pattern: '\bmessage-digest-key \d+ md5 +<type><value>'}
+  - {when: [config-key], pattern: '\bkey config-key password-encrypt +<rest>'}
+  - {when: [set-key, wpa-psk], pattern: '\b(?:set-key|wpa-psk) (?:ascii|hex) +<type><rest>'}
   - when: [authentication]
     pattern: '\b(?:(?:standby|vrrp|glbp)(?: \d+)?|nhrp) authentication +(?:text +)?+(?!md5 )<value>'
 commands:

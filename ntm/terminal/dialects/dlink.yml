@@ -7,8 +7,8 @@ pagers:
   - {marker: '^ *CTRL\+C +ESC +q +Quit +SPACE +n +Next Page +(?i:ENTER) +Next Entry +a +(?i:All)', key: a}
   - {marker: '^ *CTRL\+C +ESC +q +Quit +SPACE +n +Next Page +p +Previous Page +r +Refresh', live: true}
 masks:
-  - {when: [snmp], pattern: '\b(?:create|delete) snmp group +<value>'}
-  - {when: [snmp], pattern: '\bcreate snmp (?:v6)?host \S+ (?:v1|v2c) +<value>'}
+  - {when: [snmp group], pattern: '\b(?:create|delete) snmp group +<value>'}
+  - {when: [create snmp], pattern: '\bcreate snmp (?:v6)?host \S+ (?:v1|v2c) +<value>'}
   - {when: [key], pattern: '\b(?:config radius|(?:create|config) authen server_host) .*? key +<value>'}
   - {when: ['*@&'], in_prose: true, pattern: '(\*@&\S+)'}
   # The password follows on two lines of its own.

@@ -18,7 +18,7 @@ masks:
   - {when: [$], in_prose: true, pattern: '(?<!\S)(\$(?:1[acd]|[ch]\$\d)\$\S+)'}
   - when: [cipher, simple]
     pattern: '(?:(?:password|key|authentication-mode|read|write|securityname|\d|md5|sha\w*|authentication|accounting|authorization) |irreversible-)(?:cipher|simple) +(?:plain +|cipher +)?+<value>'
-  - {when: [snmp], pattern: '\bsnmp-agent community (?:read|write) +<type><value>'}
+  - {when: [snmp-agent], pattern: '\bsnmp-agent community (?:read|write) +<type><value>'}
   - {when: [snmp], pattern: '\bsecurityname +<type><value>'}
   - {when: [pin verify], pattern: '\bpin verify +(?:auto +)?<type><value>'}
   - {when: [authentication], pattern: '\bauthentication-mode (?:md5|hmac-\w+) (?:\d+ +)?plain +<value>'}

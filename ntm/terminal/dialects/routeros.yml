@@ -16,9 +16,9 @@ pagers:
 clear_line:
   - {prompt: '.*\] .*>', key: ctrl-c}
 masks:
-  - {when: [snmp], pattern: '\bsnmp[ /]community[ /](?:add|set)\b.*? name=<value>'}
-  - {when: [communit], pattern: '\btrap-community=<value>'}
-  - {when: [snmp], after: '^/snmp[ /]community\s*$', pattern: '^(?:add|set)\b.*? name=<value>', until: '^/'}
+  - {when: [snmp community, snmp/community], pattern: '\bsnmp[ /]community[ /](?:add|set)\b.*? name=<value>'}
+  - {when: [trap-community], pattern: '\btrap-community=<value>'}
+  - {when: [/snmp], after: '^/snmp[ /]community\s*$', pattern: '^(?:add|set)\b.*? name=<value>', until: '^/'}
 wraps:
   - {when: ['\'], pattern: '^(?:add|set|/|\s).*(\\)$'}
 commands:
