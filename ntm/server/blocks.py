@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ntm.errors import NtmError
 from ntm.sessions import excerpt, search
@@ -53,10 +53,12 @@ async def _filtered(outcome: Outcome, view: View) -> tuple[Excerpt, Position] | 
     if view.screen:
         rows = (await asyncio.to_thread(session.terminal.replay.snapshot())).split("\n")
         return Excerpt.of_rows([session.terminal.masker.text(row) for row in rows]), position
-    if outcome.state in (State.QUESTION, State.SECRET):
+    if outcome.state in (State.QUESTION, State.SECRET, State.QUIET, State.INPUT):
         return None
     if view.grep:
-        lines = range(session.unread_from, position.line + (outcome.state is not State.PROMPT))
+        if outcome.state is State.RUNNING:
+            position = replace(position, tail=None)  # it is searched once it is whole
+        lines = range(session.unread_from, position.line + (outcome.state not in (State.PROMPT, State.RUNNING)))
         try:
             return await search.grep(session, lines, view.grep, view.context, skip=session.terminal.echo_line), position
         except NtmError as error:
@@ -102,6 +104,6 @@ def _answer(session: Session, found: Excerpt, ends_in_prompt: bool) -> Hashable:
     if found.numbers is not None:
         return tuple(row.lstrip("0123456789") for row in found.head), found.is_whole or session.id
     if not found.is_whole:
-        return found.lines, tuple(found.head[:1]), excerpt.digest(session.scrollback, found.lines[1:])
+        return len(found.lines), tuple(found.head[:1]), excerpt.digest(session.scrollback, found.lines[1:])
     prompts = session.terminal.judge.prompts
     return tuple(line[prompts.length_in(line) :] for line in found.head[: -1 if ends_in_prompt else None])

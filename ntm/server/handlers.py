@@ -24,7 +24,8 @@ from ntm.sessions.reading import read
 from ntm.sessions.registry import Registry
 from ntm.sessions.secret_writing import write_secret
 from ntm.sessions.session import Session
-from ntm.sessions.writing import BREAK, Write, split_lines, write
+from ntm.sessions.write_order import BREAK, Write, split_lines
+from ntm.sessions.writing import write
 from ntm.terminal import keys, redaction
 from ntm.yaml_file import nearest
 

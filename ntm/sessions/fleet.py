@@ -2,13 +2,16 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
 
 from ntm.errors import NtmError
 from ntm.sessions.outcome import Outcome
 from ntm.sessions.registry import Registry
 from ntm.sessions.session import Session
 from ntm.sessions.waiting import settle
-from ntm.sessions.writing import Write, write
+from ntm.sessions.write_order import Write
+from ntm.sessions.writing import write
 from ntm.terminal.commands import CommandClass
 from ntm.terminal.state import State
 
@@ -37,7 +40,7 @@ async def _on_one(registry: Registry, session_id: str, action: Action) -> Outcom
 
 
 async def write_to_group(registry: Registry, ids: list[str], order: Write) -> list[Outcome]:
-    async def write_if_at_prompt(session: Session) -> Outcome:
+    async def write_if_at_prompt(session: Session, order: Write = order) -> Outcome:
         if order.key is None and not order.force and not session.closing:
             async with session.turn:
                 state = await settle(session)
@@ -47,10 +50,10 @@ async def write_to_group(registry: Registry, ids: list[str], order: Write) -> li
         return await write(session, order)
 
     done: dict[str, Outcome] = {}
-    remaining = list(ids)
+    remaining, to_the_end = list(ids), replace(order, wait_for=None)  # a match does not show that it worked
     while remaining and _is_change(registry, remaining[0], order):
         first = remaining.pop(0)
-        done[first] = outcome = await _on_one(registry, first, write_if_at_prompt)
+        done[first] = outcome = await _on_one(registry, first, partial(write_if_at_prompt, order=to_the_end))
         if not outcome.was_sent:
             continue
         if outcome.error or outcome.rejected or outcome.state in (State.RUNNING, State.QUIET, State.CLOSED):

@@ -16,7 +16,8 @@ _BUSY = {
     State.PAGER: 'A pager waits. Finish it with terminal_read, or quit it with key="q".',
     State.QUESTION: "The device asks a question that you had not seen. Read it below, then answer it.",
     State.SECRET: "The device asks for a secret, which you had not seen. Use terminal_write_secret.",
-    State.INPUT: 'Text left by help or the operator is on the line. key="ctrl-u" clears it; key="enter" runs it.',
+    State.QUIET: "The last command has not come back to a prompt. Read its output below first.",
+    State.INPUT: 'Text is left on the line. key="ctrl-u" clears it; key="enter" runs it.',
 }
 
 
@@ -43,7 +44,8 @@ def check_not_blind(session: Session, state: State, called_at: int) -> None:
     if (
         state in (State.RUNNING, State.PAGER)
         or (state in (State.QUESTION, State.SECRET) and unseen)
-        or (state is State.INPUT and session.help_left_text)
+        or (state is State.QUIET and session.terminal.exchange.asked is State.PROMPT and session.has_unread)
+        or (state is State.INPUT and session.text_left_on_line)
     ):
         raise NtmError("session_busy", f"Nothing was sent. {_BUSY[state]}")
 

@@ -36,7 +36,7 @@ class Keyboard:
         session.operator_has_keyboard, session.used_at = False, session.now()
         # What the model was shown is out of date, and it must not add to a line that it did not type.
         session.shown_input = -1
-        session.help_left_text = session.verdict().state in (State.INPUT, State.RUNNING)
+        session.text_left_on_line = session.verdict().state in (State.INPUT, State.RUNNING)
         session.record_if_possible("takeover", "returned", "operator")
         session.notify()
 

@@ -7,6 +7,8 @@ from ntm.sessions.excerpt import Excerpt
 from ntm.sessions.session import Session
 from ntm.terminal.state import State
 
+_MAX_REMEMBERED_COMMANDS = 256
+
 
 @dataclass
 class Outcome:
@@ -22,3 +24,21 @@ class Outcome:
     excerpt: Excerpt | None = None  # given in place of the unread output, which stays unread
     output: range | None = None  # the lines that a finished command printed
     earlier_output: range | None = None  # the same, when it last ran
+
+    def note(self, state: State) -> "Outcome":
+        """Takes the state in which a wait ended. The first call to see a line end tells what became of it."""
+        session, self.state = self.session, state
+        assert session
+        terminal, exchange = session.terminal, session.terminal.exchange
+        if exchange.reported or not exchange.entered or state in (State.RUNNING, State.PAGER):
+            return self
+        if terminal.rejected():
+            self.rejected.append(exchange.number)
+            exchange.reported = True
+        elif exchange.finished:
+            exchange.reported, command = True, " ".join(exchange.display.split())
+            self.earlier_output = session.outputs.pop(command, None)
+            self.output = session.outputs[command] = range(terminal.output_line, session.scrollback.next)
+            if len(session.outputs) > _MAX_REMEMBERED_COMMANDS:
+                del session.outputs[next(iter(session.outputs))]
+        return self

@@ -8,12 +8,6 @@ from ntm.sessions.waiting import Watch, wait
 from ntm.terminal.state import State
 
 
-def has_unread(session: Session) -> bool:
-    return (
-        session.unread_from < session.scrollback.next or session.terminal.tail.rstrip() != session.shown_tail.rstrip()
-    )
-
-
 async def read(session: Session, timeout: float | None, wait_for: Pattern | None, *, pager: bool) -> Outcome:
     longest = bounded_timeout(timeout, session.terms.policy)
     deadline = session.now() + longest
@@ -28,7 +22,8 @@ async def read(session: Session, timeout: float | None, wait_for: Pattern | None
             return False
         if not wants_news:
             return True
-        return has_unread(session) and (wait_for is None or state in (State.QUESTION, State.SECRET))
+        return session.has_unread and (wait_for is None or state in (State.QUESTION, State.SECRET))
 
-    watch = Watch(session, wait_for, session.unread_from) if wait_for else None
-    return Outcome(session, await wait(session, deadline - session.now(), watch=watch, pager=pager, ends_at=ends_at))
+    watch = Watch(session, wait_for, session.unread_from, session.shown_tail.rstrip()) if wait_for else None
+    state = await wait(session, deadline - session.now(), watch=watch, pager=pager, ends_at=ends_at)
+    return Outcome(session, state) if session.turn.locked() else Outcome(session).note(state)

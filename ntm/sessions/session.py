@@ -77,7 +77,7 @@ class Session:
         self.operator_has_keyboard = False
         self.question: OpenQuestion | None = None
         self.last_class = CommandClass.CHANGE  # of the command that a question belongs to
-        self.help_left_text = False
+        self.text_left_on_line = False
         self.outputs: dict[str, range] = {}  # by command, for `diff`
         self.unread_from, self.shown_tail = 1, ""
         self.shown_input, self.shown_tick = -1, 0  # which question a reply has shown, and when
@@ -94,6 +94,10 @@ class Session:
     @property
     def is_closed(self) -> bool:
         return self.close_reason is not None
+
+    @property
+    def has_unread(self) -> bool:
+        return self.unread_from < self.scrollback.next or self.terminal.tail.rstrip() != self.shown_tail.rstrip()
 
     def verdict(self) -> Verdict:
         if self.is_closed:

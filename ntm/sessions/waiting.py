@@ -16,9 +16,10 @@ _CONTEXT = 2000  # of earlier output, for a pattern that spans lines
 class Watch:
     """Looks for `wait_for` in the masked output, and never in the echo."""
 
-    def __init__(self, session: Session, pattern: Pattern, start: int) -> None:
+    def __init__(self, session: Session, pattern: Pattern, start: int, shown: str = "") -> None:
         self._session, self._pattern, self._next = session, pattern, start
         self._earlier = ""
+        self._start, self._shown = start, shown  # the part of that line which a reply has returned
 
     def has_matched(self) -> bool:
         terminal, scrollback = self._session.terminal, self._session.scrollback
@@ -28,16 +29,18 @@ class Watch:
             return False
         if terminal.echo_line >= self._next:
             self._next, self._earlier = terminal.echo_line + 1, ""
-        for _, text in scrollback.pieces(self._next, scrollback.next):
+        for first, text in scrollback.pieces(self._next, scrollback.next):
+            text = text.removeprefix(self._shown) if first == self._start else text
             if self._pattern.find(self._earlier + text, _MATCH_S) >= 0:
                 return True
             self._earlier = (self._earlier + text)[-_CONTEXT:]
             if len(self._earlier) == _CONTEXT:
                 self._earlier = self._earlier.partition("\n")[2]
         self._next = scrollback.next
-        if not terminal.tail or (exchange.shows_input(terminal.tail) and not exchange.echoed):
+        tail = terminal.tail.removeprefix(self._shown) if self._next == self._start else terminal.tail
+        if not tail.strip() or (exchange.shows_input(terminal.tail) and not exchange.echoed):
             return False
-        return self._pattern.find(self._earlier + terminal.tail, _MATCH_S) >= 0
+        return self._pattern.find(self._earlier + tail, _MATCH_S) >= 0
 
 
 async def wait(

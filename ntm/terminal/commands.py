@@ -97,6 +97,9 @@ class Classifier:
         """Whether another prompt is likely to follow this command."""
         return bool(self._hops.weight(self._without_prefixes(_words(line))))
 
+    def is_comment(self, line: str) -> bool:
+        return bool(self._remarks.weight(_words(line))) and self.classify(line) is CommandClass.READ
+
     def _classify(self, line: str) -> CommandClass:
         words = _words(line)
         if self._remarks.weight(words):

@@ -27,7 +27,12 @@ class Exchange:
     new_lines: int = 0  # since the last input
     echoed: bool = True
     copied: bool = False  # the device painted the finished line a second time
+    interrupted: bool = False  # a log message came before the end of the echo
+    cut_by_help: bool = False  # the device took a ? in mid-line for a request for help
+    passed_prompt: bool = False  # the prompt stands alone on a line of the output
     finished: bool = False
+    reported: bool = False  # a call has told how it ended
+    number: int = 1  # its place in a paste
     stand_in: str | None = None  # shown in place of an echo that holds a secret
     overwrites_before: int = 0
     head: str = ""
@@ -57,11 +62,17 @@ class Exchange:
                     self._keep(line + "\n")
                     before.append(line)
                 else:
-                    before.append(self._take_echo(line))
+                    before.append(self._take_echo(line, rules))
             elif self._unechoed and line and self._unechoed.startswith(_squeezed(line)):
                 self._unechoed = self._unechoed[len(_squeezed(line)) :]
                 if self.stand_in is None:
                     before.append(line)
+            elif self._unechoed and (not line or rules.is_log(line) or line == self.base.rstrip()):
+                self.interrupted |= bool(line)
+                self._keep(line + "\n")
+                before.append(line)
+            elif self._unechoed and self.interrupted and self.shows_input(line):
+                before.append(self._take_echo(line, rules))  # painted anew below the message
             elif self.base and self.text and line == self._echo:
                 self.copied = True
             else:
@@ -70,6 +81,8 @@ class Exchange:
             start = end + 1
         output = lines[start:]
         self._keep(output)
+        if self.asked is State.PROMPT and len(prompt := self.base.strip()) > 1 and prompt[-1] in output:
+            self.passed_prompt |= f"\n{prompt}\n" in f"\n{output}"
         return "".join(f"{line}\n" for line in before), output
 
     @property
@@ -81,7 +94,7 @@ class Exchange:
 
     def output_lines(self) -> list[str]:
         """The last lines that are not blank."""
-        return [line for line in self.end.split("\n") if line.strip()]
+        return [line for line in self.end.split("\n")[len(self.end) == _KEPT :] if line.strip()]
 
     def _keep(self, output: str) -> None:
         if len(self.head) < _KEPT:
@@ -95,15 +108,18 @@ class Exchange:
         if self.asked is State.SECRET or (not typed and not self.edited):
             return not rules.is_log(rest)
         if typed and (typed[-_CLUE:] in _squeezed(rest) or typed[:_CLUE] in _squeezed(rest)):
-            return not rules.is_log(rest) or bool(rules.is_log(self.text))
+            return not rules.is_log(rest) or _squeezed(rest).endswith(typed)
         if self.asked is State.QUESTION or self.edited:
             return not rules.is_log(rest)
         return at_base and bool(base and rest) and not rules.is_log(rest)
 
-    def _take_echo(self, line: str) -> str:
+    def _take_echo(self, line: str, rules: Rulebook) -> str:
         self.echoed, self._echo = True, line or " "
         self.head = self.end = ""
-        typed, seen = _squeezed(self.text), _squeezed(line.removeprefix(self.base.rstrip()))
-        if seen and typed.startswith(seen):
-            self._unechoed = typed[len(seen) :]
+        rest = line.removeprefix(self.base.rstrip())
+        before_log = rules.before_log(rest)
+        typed, seen = _squeezed(self.text), _squeezed(before_log or rest)
+        self._unechoed = typed[len(seen) :] if seen and typed.startswith(seen) else ""
+        self.interrupted = bool(self._unechoed and before_log)
+        self.cut_by_help = bool(self._unechoed) and seen.endswith("?")
         return line if self.stand_in is None else self.base + self.stand_in

@@ -22,6 +22,7 @@ _ASKING: dict[Kind, State] = {
     "password": State.SECRET,
     "secret": State.SECRET,
 }
+_GAP = " " * 8
 _PROMPT_LIKE = re.compile(r"(?=.*\w).{1,120}[>#$%»❯]\s*")
 _QUESTION_LIKE = re.compile(r"(?=.*\w).{1,200}[?:]\s*")
 
@@ -36,7 +37,9 @@ class Judge:
         self.device_echoes: bool | None = None
 
     def verdict(self, exchange: Exchange) -> Verdict:
-        line = self._renderer.line
+        line, cursor = self._renderer.line, self._renderer.cursor
+        if line[:cursor].strip() and line.startswith(_GAP, cursor):
+            line = line[:cursor]  # a shell's clock at the right margin is no part of its prompt
         if exchange.finished:
             return self._after_prompt(exchange, line)
         if not exchange.entered:
@@ -73,6 +76,8 @@ class Judge:
         if not line.strip() or self._renderer.cursor < len(line.rstrip()):
             return self._at_line_end(exchange, line)
         if self.is_prompt(line):
+            if exchange.interrupted and exchange.awaits_echo:
+                return Verdict(State.PROMPT, LOGIN_S, line)  # the rest of the echo is due
             # An editor that repaints may be about to paint the command after this prompt once more.
             repaints = self._renderer.overwrites > exchange.overwrites_before
             unsure = repaints and exchange.text and not (exchange.head or exchange.copied)
@@ -84,11 +89,11 @@ class Judge:
             return Verdict(State.INPUT, CLEAR_S if line != exchange.base else 0, line)
         if kind == "progress":
             return RUNNING if self.prompts else Verdict(State.QUIET, LOGIN_S)
-        if kind == "prompt":
+        if kind == "prompt" or (self.prompts.is_variant(line) and not self._rules.is_not_prompt(line)):
             return Verdict(State.PROMPT, CLEAR_S if self._expects(exchange, line) else DOUBT_S, line)
         if exchange.asked is State.QUIET and line == exchange.base:
             return Verdict(State.PROMPT, CLEAR_S, line)  # it took a command here and came back
-        if self._rules.is_log(line):
+        if self._rules.before_log(line) is not None:
             return self._at_line_end(exchange, line)
         if self._rules.is_not_prompt(line):
             return RUNNING if self.prompts else Verdict(State.QUIET, UNKNOWN_S)
@@ -104,9 +109,12 @@ class Judge:
         """Nothing stands before the cursor, so the lines above it must tell."""
         last, logged = self._last_line(exchange, line)
         if logged and self.is_prompt(last):
-            return Verdict(State.PROMPT, 0, last)
+            return Verdict(State.PROMPT, LOGIN_S if exchange.interrupted and exchange.awaits_echo else 0, last)
+        if logged and not last and exchange.passed_prompt:
+            return Verdict(State.PROMPT, 0, exchange.base)
         if self.text_end is not None and not (self.text_end and self.text_end in exchange.text):
-            return Verdict(State.INPUT, 0)
+            # Where a word ends the text, a blank line may end it too.
+            return Verdict(State.INPUT, DOUBT_S if len(self.text_end) > 2 and not exchange.text else 0)
         if self._announced_text(exchange) is not None:
             return Verdict(State.INPUT, CLEAR_S)
         if not last and self._rules.text_end_after_command(exchange.text):
@@ -114,11 +122,15 @@ class Judge:
         kind = self._rules.kind(last)
         if kind == "question" or (logged and kind in _ASKING):
             return Verdict(_ASKING[kind], PAUSE_S, last)
-        if logged and kind == "prompt" and not self.prompts:
-            return Verdict(State.PROMPT, DOUBT_S, last)
-        for earlier in exchange.output_lines()[-4:]:
+        if logged and kind == "prompt" and self._expects(exchange, last):
+            return Verdict(State.PROMPT, PAUSE_S, last)
+        recent = exchange.output_lines()[-4:]
+        for earlier in recent:
             if len(earlier) > 1 and self.prompts.is_trusted(earlier):
                 return Verdict(State.PROMPT, UNKNOWN_S, earlier)  # then a message in no known form
+        glued = [text for text in recent if self.prompts.length_in(text) > 2 and not exchange.shows_input(text)]
+        if (exchange.passed_prompt or glued) and not exchange.finished:
+            return Verdict(State.QUIET, LOGIN_S)  # the same, or a listing that quotes the prompt
         if self.prompts:
             return RUNNING
         return Verdict(State.QUIET, LOGIN_S if self.patient else UNKNOWN_S)
@@ -138,7 +150,8 @@ class Judge:
         spoke = any(not self._rules.is_log(text) and not self.is_prompt(text) for text in exchange.output_lines())
         if self.device_echoes is False and exchange.new_lines and (spoke or len(exchange.output_lines()) < 2):
             return verdict
-        if self.device_echoes and not spoke and exchange.text.strip() and exchange.asked is State.PROMPT:
+        echo_is_due = self.device_echoes or any(map(self._rules.is_log, exchange.output_lines()))
+        if echo_is_due and not spoke and exchange.text.strip() and exchange.asked is State.PROMPT:
             return RUNNING
         return self._doubted(verdict, DOUBT_S)
 
@@ -167,7 +180,13 @@ class Judge:
                 return self._after_echo(exchange, line)
             return Verdict(State.INPUT if exchange.text else exchange.asked, EDIT_S, line)
         on_line = self.prompts.length_in(line) or (base and line.startswith(base) and line.rstrip() != base)
-        if (on_line and exchange.asked is not State.RUNNING) or exchange.shows_input(line):
+        if exchange.asked is State.RUNNING and not (
+            self.prompts.length_in(line) and (moved_on or self.is_prompt(base))
+        ):
+            # A command that is still running may echo keys too.
+            verdict = self._after_echo(exchange, line)
+            return RUNNING if verdict.state in (State.QUIET, State.INPUT) and self.prompts else verdict
+        if on_line or exchange.shows_input(line):
             complete = exchange.shows_input(line) and not exchange.edited
             return Verdict(State.INPUT, 0 if complete else EDIT_S, line)
         return self._after_echo(exchange, line)
@@ -187,10 +206,9 @@ class Judge:
         logged = False
         for text in reversed([*exchange.output_lines(), *([line] if line.strip() else [])]):
             length = self.prompts.length_in(text)
-            if length and self._rules.is_log(text[length:]):
-                return text[:length], True
-            if not self._rules.is_log(text):
-                return text, logged
+            before_log = text[:length] if length and self._rules.is_log(text[length:]) else self._rules.before_log(text)
+            if before_log != "":
+                return (text, logged) if before_log is None else (before_log, True)
             logged = True
         return "", logged
 
@@ -200,7 +218,9 @@ class Judge:
 
     def _expects(self, exchange: Exchange, line: str) -> bool:
         """Whether a prompt never seen before is likely now: a login, a hop or a new name."""
-        if not self.prompts or exchange.asked is State.SECRET or self._rules.commands.is_hop(exchange.text):
+        if not self.prompts or exchange.asked is State.SECRET or self.prompts.is_variant(line):
+            return True
+        if self._rules.commands.is_hop(exchange.text):
             return True
         name = name_in(line).rpartition("@")[2]
         return len(name) > 1 and any(word.strip('"').startswith(name) for word in re.split("[ =]", exchange.text)[1:])

@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable
 
 from ntm.terminal.dialect import Pager
+from ntm.terminal.judge import EDIT_S, PAUSE_S, UNKNOWN_S
 from ntm.terminal.renderer import Renderer
 from ntm.terminal.rulebook import Marker, Rulebook
 
 _MAX_LOGS_AFTER_MARKER = 20
 _MAX_LIVE_PAGE = 1 << 16
+_SHORT_READ = 2048  # a pager that waits is followed by little
 _NUMBER = re.compile(r"[\d.,]+")
 
 
@@ -36,15 +38,16 @@ class Pages:
         if len(self._live_page) > _MAX_LIVE_PAGE:
             self._release_live_page()
 
-    def waiting(self) -> tuple[Pager, bool] | None:
-        """The pager that seems to wait, and whether its marker leaves no doubt."""
+    def waiting(self) -> tuple[Pager, float] | None:
+        """The pager that seems to wait, and how much silence it takes to be sure."""
         line = self._renderer.line
         if marker := self._rules.marker(line):
-            return marker.pager, not (marker.pager.weak or line[: marker.start].strip())
+            return marker.pager, PAUSE_S if marker.pager.weak else EDIT_S if line[: marker.start].strip() else 0
         if (marker := self._finished_marker()) and (not line.strip() or self._rules.is_log(line)):
-            return marker.pager, False
+            only_logs = all(self._rules.is_log(later) for later in self._interrupted[1:] if later)
+            return marker.pager, EDIT_S if only_logs else UNKNOWN_S
         if self._unmoved and self._renderer.marker_untouched:
-            return self._unmoved, False
+            return self._unmoved, PAUSE_S
         return None
 
     def turn(self, pager: Pager, shown: str) -> str:
@@ -95,15 +98,24 @@ class Pages:
         return self._rules.marker(self._interrupted[0]) if self._interrupted else None
 
     def _split_at_marker(self, lines: str) -> tuple[str, list[str]]:
-        end = len(lines) - 1
+        end, unknown = len(lines) - 1, 0
         for _ in range(_MAX_LOGS_AFTER_MARKER):
             if end < 0:
                 break
             start = lines.rfind("\n", 0, end) + 1
             line = lines[start:end]
-            if line and (marker := self._rules.marker(line)) and not marker.pager.weak:
-                return lines[:start], lines[start:-1].split("\n")
-            if line and not self._rules.is_log(line):
+            text = self._rules.before_log(line)
+            text = line if text is None else text
+            marker = self._rules.marker(text) if text else None
+            # Above a line of unknown form, only a marker that stands alone counts.
+            if marker and not marker.pager.weak and not (unknown and text[: marker.start].strip()):
+                later = lines[start + len(text) : -1].removeprefix("\n")
+                return lines[:start], [
+                    text.rstrip(),
+                    *(later.split("\n") if start + len(text) < len(lines) - 1 else []),
+                ]
+            unknown += bool(text)
+            if unknown > (2 if len(lines) < _SHORT_READ else 0):
                 break
             end = start - 1
         return lines, []

@@ -3,7 +3,8 @@
 import re
 
 _MAX_PROMPTS = 64
-_NAME = re.compile(r"\s*(?:[A-Z_]+(?=[<\[]))?[<\[(~*]*([^\s#>$%\]:()]*)")
+_NAME = re.compile(r"\s*(?:[A-Z_]+(?=[<\[]))?(?:[*!] ?)?[<\[(~*]*([^\s#>$%\]:()]*)")
+_COUNTER = re.compile(r"(?<=.)\.\d+$")  # some prompts count the commands
 _ENDING = re.compile(r"(?:[>#$%]|^\s*(?:[A-Z_]+)?\[[^@]*\])\s*$")
 _SHORTENED_NAME = 10  # config modes cut a long name, but never to less than this
 
@@ -11,7 +12,7 @@ _SHORTENED_NAME = 10  # config modes cut a long name, but never to less than thi
 def name_in(prompt: str) -> str:
     """The device's name: sw1 in sw1(config)#, <sw1>, [~sw1] and HRP_A<sw1>."""
     found = _NAME.match(prompt)
-    return found[1] if found else ""
+    return _COUNTER.sub("", found[1]) if found else ""
 
 
 def _key(line: str) -> str:

@@ -44,6 +44,7 @@ class Rulebook:
         self.is_one_key = _any_of(listed("one_key_questions"), ending).search
         self.is_error = _any_of(listed("errors"), opening).match
         self.is_log = _any_of(listed("logs"), opening).match
+        self._log_anywhere = _any_of(listed("logs"), r"(?=.{{0,80}}%)(?:{})")
         self.is_login_failure = _any_of(listed("login_failures"), "(?i)(?:{})").search
         self._text_commands = [re.compile(pattern) for pattern in listed("text_commands")]
         self._text_notices = [re.compile(pattern) for pattern in listed("text_notices")]
@@ -69,6 +70,16 @@ class Rulebook:
             if found and (best is None or found.start() < best.start):
                 best = Marker(pager, found.start())
         return best
+
+    def before_log(self, line: str) -> str | None:
+        """What stands before a log message in the line; None if it holds none.
+
+        In mid-line only a message with a %FACILITY counts, since listings hold bare times too.
+        """
+        if self.is_log(line):
+            return ""
+        found = "%" in line and self._log_anywhere.search(line, 0, 2 * _LOOK_BACK)
+        return line[: found.start()] if found else None
 
     def clear_line_key(self, prompt: str) -> str:
         return next((rule.key for rule in self._clearing if re.fullmatch(rule.prompt, prompt)), CLEAR_LINE)

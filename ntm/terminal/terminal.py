@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from ntm.terminal import keys, redaction
 from ntm.terminal.commands import CommandClass
 from ntm.terminal.exchange import Exchange
-from ntm.terminal.judge import EDIT_S, Judge
+from ntm.terminal.judge import Judge
 from ntm.terminal.masking import Masker
 from ntm.terminal.pace import Pace
 from ntm.terminal.pages import Pages
@@ -39,7 +39,7 @@ class Terminal:
         self._pace = Pace()
         self.judge = Judge(rules, self._renderer)
         self.replay = Replay(columns, rows)
-        self.exchange = Exchange()
+        self.exchange = Exchange(reported=True)
         self.active_at = 0.0
         self.tail = ""  # the unfinished line, masked
         self.echo_line = 0  # the number of the line on which the latest echo ends
@@ -85,7 +85,7 @@ class Terminal:
         line = self._unfinished_echo() or self._renderer.line.rstrip()
         self._renderer.end_line()
         self._emit(self.masker.finish(line))
-        self.exchange = Exchange()
+        self.exchange = Exchange(reported=True)
         self._publish()
 
     def typed(self, text: str, now: float, *, stand_in: str | None = None, secrets: Sequence[str] = ()) -> None:
@@ -114,7 +114,7 @@ class Terminal:
         if self._settled:
             return self._settled
         if not self.judge.prompts.is_known(self._renderer.line) and (waiting := self._pages.waiting()):
-            verdict = Verdict(State.PAGER, 0 if waiting[1] else EDIT_S * (5 if waiting[0].weak else 1))
+            verdict = Verdict(State.PAGER, waiting[1])
         else:
             verdict = self.judge.verdict(self.exchange)
         margin = self._pace.margin_s

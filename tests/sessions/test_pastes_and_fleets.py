@@ -126,3 +126,27 @@ async def test_a_group_enables_with_one_secret(ntm, lab):
     assert "ok=3" in (await group.secret("net/enable")).status
     replies = await asyncio.gather(group.write("write"), group.write("show clock"))
     assert all("ok=3" in reply.status and "rejected" not in reply.text for reply in replies)
+
+
+async def test_a_question_mark_stops_a_paste(terminal, switch):
+    await terminal.write("configure terminal\ninterface Gi0/9")
+    for line in (" description who owns this?", " description a?b"):
+        reply = await terminal.write(f"{line}\n shutdown")
+        assert (reply.state, reply.keys["warning"], reply.keys["unsent"]) == ("prompt", "help_in_line", "1")
+    assert " shutdown" not in switch.commands
+
+
+async def test_a_late_rejection_is_reported_and_holds_a_group_back(ntm, lab):
+    async def commit(editor):
+        editor.say("commit started\n")
+        editor.flush()
+        await asyncio.sleep(0.5)
+        editor.say("error: commit failed\n")
+
+    switches, port = await fleet_of(lab, 2)
+    switches[0].extra["commit"] = commit
+    assert "error=not_sent" in (await (await ntm.open(port, host=hosts(2))).write("commit", wait_for="commit")).text
+    alone = await ntm.open(port, host=hosts(1))
+    assert (await alone.write("commit", timeout=0)).state == "running"
+    assert (await alone.read()).keys["rejected"] == "1"
+    assert (await alone.read(wait_for="sw0#", timeout=0.1)).status.endswith("state=prompt]")

@@ -258,3 +258,55 @@ def test_rejections(wire):
     assert not wire.terminal.rejected()
     wire.run("commit", "commit\r\n" + "checking\r\n" * 30 + "error: configuration check-out failed\r\nsw1#")
     assert wire.terminal.rejected()
+
+
+@pytest.mark.parametrize("break_", ["\r\n", ""])
+def test_a_log_line_in_the_middle_of_the_echo(wire, break_):
+    assert wire.at("sw1#").run("write memory", f"write m{break_}{LOG}\r\nsw1#") == "running"
+    wire.say("write memory\r\n")
+    assert wire.after(30) == "running"
+    wire.at("[OK]\r\nsw1#")
+
+
+@pytest.mark.parametrize(
+    ("command", "reply", "state"),
+    [
+        ("vlan 10", f"\r\n{LOG}vlan 10\r\nsw1(config-vlan)#", "prompt"),
+        ("conf t", f"conf t\r\nsw1(config)#{LOG}\r\n", "prompt"),
+        ("hostname e9", f"hostname e9\r\ne9(config)#\r\n{LOG}\r\n", "prompt"),
+        ("debug ip icmp", "debug ip icmp\r\nsw1#\r\n" + f"{LOG}\r\n" * 200, "prompt"),
+        ("reload", f"reload\r\nProceed with reload? [confirm]{LOG}\r\n", "question"),
+        ("enable", f"enable\r\nPassword: {LOG}\r\n", "secret"),
+        ("show", f"show\r\na\r\n --More-- {LOG}\r\n", "pager"),
+        ("show", "show\r\na\r\n --More-- \r\nport 3 down\r\n", "pager"),
+        ("show", "show\r\nok\r\nsw1#port 3 down\r\n", "quiet"),
+        ("write", f"\r\n{LOG}\r\nsw1#", "running"),
+        ("copy a b", "copy a b\r\nDownloading ####", "running"),
+        ("traceroute x", "traceroute x\r\n  2  * ", "running"),
+        ("banner motd", "banner motd\r\nEnter TEXT message. Type 'EOF' on its own line to end.\r\n", "input"),
+    ],
+)
+def test_messages_at_awkward_moments(wire, command, reply, state):
+    wire.at("sw1#").run(command, reply)
+    assert wire.after(6) == state
+
+
+def test_a_key_that_a_running_command_echoes(wire):
+    wire.at("sw1#").run("write", "write\r\nBuilding configuration...\r\n")
+    wire.type("q")
+    wire.say("q")
+    assert wire.after(10) == "running"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("X440.1 # ", "* X440.2 # "),
+        ("FGT60E # ", "FGT60E (h1) # "),
+        ("A:pe1# ", "*A:pe1>config>router# "),
+        ("(Aruba7010) [mynode] #", "(Aruba7010) ^[mynode] (config) #"),
+        ("ops@h ~ % ", "ops@h ~ % \x1b[K\x1b[170C[10:00]\x1b[177D"),
+    ],
+)
+def test_other_makers_modes_need_only_a_short_silence(before, after):
+    assert Wire().at(before).run("go", f"go\r\n{after}") == "prompt"

@@ -16,7 +16,10 @@ logs:
   - '(?:\d+: )?(?:\d+:\d\d:\d\d(?:\.\d+)?|\d+[wd]\d+[dh]): '
   - '\*\*\*(?: |$)'
 text_commands: ['\s*banner +(?:(?:motd|login|exec|incoming|slip-ppp|prompt-timeout|config-save) +)(\^C|\S)']
-text_notices: ['^Enter (?:TEXT|the text) message\. +End with the character ''(.+)''', '^Enter macro commands one per line\. End with the character ''(.+)''']
+text_notices:
+  - '^Enter (?:(?:TEXT|the text) message|macro commands one per line)\. +End with the character ''(.+)'''
+  - '^Enter TEXT message\. +Type ''(.+)'' on its own line'
+  - '^End with (?:a blank line or )?the word "(quit)"'
 masks:
   - when: [snmp-server host]
     pattern: '\bsnmp-server host \S+ +(?:(?:vrf \S+|informs?|traps?|use-vrf \S+|version (?:1|2c?)|v1|v2c|community) +)*+(?!version |udp-port |v3 |source-interface |\S+ version |\S+\.\S+\.\S+ )<value>'

@@ -11,6 +11,7 @@ questions:
   - '[\[(] ?(?:y|yes) ?[/,|] ?(?:n|no)(?: ?[/,|] ?[\w\[\] ]{1,16}){0,3} ?[\])] ?[?:]? ?(?:[\[(](?:y|n|yes|no)[\])])? ?[?:]?'
   - '[\[(] ?(?:n|no) ?[/,|] ?(?:y|yes) ?[\])] ?[?:]?'
   - '\b(?:y/n|yes/no) ?[?:]'
+  - '\((?:y|yes) or (?:n|no)\)|\(y - [^()]*, n - [^()]*\)'
   - '\[(?:y|n|yes|no)\] ?[?:]'
   - '\? ?\[(?:y|n|yes|no)\]'
   - '\bpress "?<?(?:enter|return)>?"?(?: key)?(?: to (?:get started|continue|retry|activate|start|log ?in)[\w ]{0,30})?[.!:]*'
@@ -29,14 +30,21 @@ secrets:
 progress:
   - '^\s*[!.]+'
   - '\.\.\.'
+  - '#{3,}|\bplease wait\b\W*|^\^C|^\s*\d+(?: +[\d.]+ ?ms(?:ec)?| +\S+ \(\S+\)| +[\d.]{7,}| +\*)+'
+  - '^Translating "[^"]*"\.\.\..*'
   - '^[!.#=*UQMeE?&]{3,}'
   - '(?<![\w:@.-])[\d.]+ ?%\)?'
 login_failures:
   - 'authentication fail|login (?:incorrect|invalid|failed)|access denied|permission denied'
   - '(?:bad|invalid|incorrect|wrong) (?:user ?name or |login/)?passwords?'
 errors:
-  - '% ?(?i:invalid|ambiguous|incomplete|unknown|unrecognized|bad |error|too many|parameter error|wrong|missing|malformed|no such|there is no matched|command (?:incomplete|rejected|authorization|not)|access denied|authorization (?:failed|denied)|permission denied|cannot|can''t|failed|not allowed)'
-  - '(?i:error)(?:\[\d+\])? ?:(?! *\d+\b)'
+  - '%%? ?(?i:invalid|unavailable|ambiguous|incomplete|unknown|unrecognized|bad |error|too many|parameter error|wrong|missing|malformed|no such|there is no matched|command (?:incomplete|rejected|authorization|not)|access denied|authorization (?:failed|denied)|permission denied|cannot|can''t|failed|not allowed)'
+  - '(?i:error)(?:\[\d+\])? ?:(?! *\d+(?![\d.:/]))'
+  - '-*\^\s*$'
+  - '(?:command|value) parse error|Command fail\.|Unknown action \d'
+  - '(?:Invalid (?:syntax|range)|Server error ?:|Validation Error|(?:Ambiguous|Incomplete) input:)'
+  - '(?:MINOR|MAJOR|CRITICAL): [A-Z_]+ '
+  - '(?:Set|Commit|Delete) failed|The specified configuration node is not valid'
   - '(?:\w+ )?(?i:syntax error|unknown command|invalid (?:command|input|parameter)|unrecognized command|incomplete command|ambiguous command)\b'
 logs:
   - '(?:<\d+>)?(?:\d+: )?[*.%#]?[A-Z][a-z]{2} +\d{1,2} (?:\d{4} )?\d\d:\d\d:\d\d'
@@ -44,7 +52,7 @@ logs:
   - '%[A-Z][A-Z0-9_]+-(?:[A-Z0-9_]+-)?[0-7A-Z]-[A-Za-z0-9_]+:'
   - '\[ *\d+\.\d{6}\] '
 pagers:
-  - marker: '(?i: (?=--more-- ))?(?i:--more--)(?: ?\(\d+%\))?'
+  - marker: '(?i: (?=--more-- ))?(?i:--more--)(?: ?\((?:\d+%|Next file: [^)]*)\)| \(q\) ?quit.{0,80})?'
   - marker: ' *<?-{2,8} ?(?i:more) ?(?:\([^()]{1,50}\) ?)?-{2,8}>?(?: or \(q\)uit|, next page: [^\n]{1,80}| \(?[Pp]ress [^\n]{1,60})?'
   - marker: '^\W*(?i:press (?:any key|<?space(?: ?bar)?>?) (?:to continue|for more|for next page)[ ,(][^\n]{0,60}(?:quit|exit|stop)[^\n]{0,20})'
   - marker: '^(?i:more: *<space>)[^\n]{0,80}'
@@ -118,14 +126,15 @@ commands:
 examples:
   lines:
     prompt: ['sw1>', 'core01 tnsr# ', '(Cisco Controller) >', ' [standalone: master] > ', 'RP/0/RSP0/CPU0:r1#']
-    question: ['Continue? (y/n) ', 'Save? [yes/no]: ', 'Press any key to continue', 'Press RETURN to get started.']
+    question: ['Continue? (y or n) ', 'Continue? (y/n) ', 'Save? [yes/no]: ', 'Press any key to continue', 'Press RETURN to get started.']
     username: ['Username: ', 'sw1 login: ', 'login as: ']
     password: ['Password: ', "ops@sw1's password: ", 'Enter password:', '[sudo] password for ops: ']
     secret: ['(ops@sw1) Enter PASSCODE: ', 'Verification code: ', 'Enter old password:', 'Retype new password: ']
     pager: ['--More--', '<--- More --->', '--More-- or (q)uit', 'Press any key to continue (Q to quit)']
-    progress: ['!!.!', '##########', 'Building configuration...', 'Copying 45%']
+    progress: ['Downloading ####', 'Verifying image, please wait', '  2  * ', '!!.!', '##########', 'Building configuration...', 'Copying 45%']
     other: ['# lab #', '[OK]', 'Last login: ', '  <cr>', 'Flags: <Sync RSync>']
-  errors: ['CLI syntax error: "show version all": Unknown command', "Unknown command 'wwan'.", 'ERROR: bad value']
+  errors: ['Command fail. Return code -61', '%% Incomplete command', 'Invalid syntax.', 'MINOR: CLI Bad value', 'Set failed',
+    'Ambiguous input: s', 'Error: 10.1.1.1 is not local', '      ^', 'CLI syntax error: "show version all": Unknown command', "Unknown command 'wwan'.", 'ERROR: bad value']
   not_errors: ['Errors: 0', 'error: 0', '     0 input errors, 0 CRC', '% Warning: this takes effect after a reload']
   logs: ['2027-01-02 10:00:01 link down', '[   12.345678] eth0: link up']
   read: [exit, show reload, 'show run | include reload|erase', 'show log | i [0-9]+', '! reload later', enable]

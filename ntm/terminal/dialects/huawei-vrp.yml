@@ -4,6 +4,7 @@ prompts:
   - '(?:HRP_[A-Z])?\[[~*]?[A-Za-z0-9][\w.:/-]{0,120}\]'
 not_prompts: ['\[V\d{3}R\d{3}\w*\]', '\[edit\]']
 questions: ['\[Y\(yes\)/N\(no\)/C\(cancel\)\]:']
+progress: ['^Now saving the current configuration.*']
 login_failures: ['username or password error', 'the password is invalid']
 logs: ['Info: The (?:max number of VTY|current login time)']
 text_commands: ['\s*header +(?:login|shell|legal|motd|incoming) +(?:information +)?(["%])']

@@ -5,7 +5,7 @@ prompts:
   - '-?[a-z]{0,3}sh-[\d.]+[#$]'
   - '(?:[~/][\w./-]{0,160} )?[#$%] '
   - '[\w.-]{1,80}:[~/][\w./-]{0,160}[#$]'
-continuations: ['(?:d?quote|heredoc|for|while|if|pipe)?> ']
+continuations: ['(?:d?quote|heredoc|for|while|if|pipe)?> ', '\.\.\. ']
 questions: ['^(?:rm|cp|mv): .{1,200}\?']
 errors:
   - '-?(?:\S*/)?\w*sh: .*(?:not found|syntax error|Permission denied|No such file or directory)'
@@ -38,7 +38,7 @@ commands:
   prefixes: ['sudo|doas|nohup|exec|command|busybox|time']
   filters: ['egrep|head|tail|less|wc|cut|tr|cat|column']
   writing_filters: ['sh|bash|xargs']
-  hops: ['su|sh|bash|zsh|vtysh']
+  hops: ['cd|su|sh|bash|zsh|vtysh']
 examples:
   lines:
     prompt: ['ops@host:~$ ', '[root@host etc]# ', 'bash-5.2$ ', '$ ', '# ', '/ # ', 'host:~# ']
