@@ -63,6 +63,11 @@ def test_an_empty_file_gives_the_defaults(tmp_path, content):
         ("hosts:\n  deny:\n  - a\n  - 10.0.0.0/33", "line 4"),
         ("hosts:\n  deny: [10.0.0.1-10.0.0.9]", "line 2.*network"),
         ("hosts:\n  deny: ['core1:22']", "line 2.*network"),
+        *[
+            (f"hosts:\n  deny: ['{rule}']", "line 2")
+            for rule in ("!core*", ".prod", "10.0.0.", "10.0.0.[1-50]", "[::1]")
+        ],
+        ("secrets:\n  prod/: [a]", "line 2.*net/"),
         ("hosts:\n  allow: [*]", "line 2.*quote"),
         ("defaults:\n\tallow_telnet: false", "line 2.*spaces"),
         ("runtime: {io_timeout: -1}", "line 1"),

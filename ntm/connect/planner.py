@@ -20,6 +20,8 @@ from ntm.policy.settings import Policy
 
 MAX_JUMPS = 8
 _TAKEN_OVER = ("IdentitiesOnly", "AddressFamily", "BindAddress", "HostKeyAlias")
+_FROM_CONFIG = "ProxyJump in ~/.ssh/config"
+_PLAIN_VALUE = re.compile(r"[\w.:\[\]-]+")
 _FINGERPRINT = re.compile(r"(?i:SHA256:)?([A-Za-z0-9+/]{43})=?")
 
 
@@ -101,17 +103,24 @@ class _Planner:
             await self._add("target", target.host, target._replace(port=target.port or 23))
             return
         config = await read_host_config(programs.find("ssh"), target)
-        await self._add_jumps(await self._jumps(request.jump or config.get("proxyjump")))
+        await self._add_jumps(
+            await self._jumps(request.jump or config.proxy_jump(), "jump" if request.jump else _FROM_CONFIG)
+        )
         await self._add_ssh("target", target, config, request.key_file, request.legacy_algorithms)
 
-    async def _jumps(self, listed: str | None, depth: int = 0) -> list[tuple[Address, HostConfig]]:
-        addresses = [parse_address(text, "jump") for text in split_list(listed) if text != "none"]
+    async def _jumps(
+        self, listed: str | None, source: str = "jump", depth: int = 0
+    ) -> list[tuple[Address, HostConfig]]:
+        addresses = [parse_address(text, source) for text in split_list(listed) if text != "none"]
         if depth + len(addresses) > MAX_JUMPS:
             raise NtmError("limit_exceeded", f"A route has at most {MAX_JUMPS} jump hosts. Does ProxyJump form a loop?")
         jumps = [(address, await read_host_config(programs.find("ssh"), address)) for address in addresses]
         # As in ssh, only the first hop's own ProxyJump counts. `Host *` may well name that hop itself.
-        if jumps and (earlier := jumps[0][1].get("proxyjump")) and earlier != listed:
-            jumps = await self._jumps(earlier, depth + len(jumps)) + jumps
+        earlier = jumps[0][1].proxy_jump() if jumps else None
+        if earlier and addresses[0].host not in [
+            parse_address(text, _FROM_CONFIG).host for text in split_list(earlier)
+        ]:
+            jumps = await self._jumps(earlier, _FROM_CONFIG, depth + len(jumps)) + jumps
         return jumps
 
     async def _add_jumps(self, jumps: list[tuple[Address, HostConfig]]) -> None:
@@ -147,7 +156,7 @@ class _Planner:
         ssh.key_is_named = bool(key_file)
         ssh.key_files = [_key_file(key_file, hop.argument("key_file"))] if key_file else config.files("identityfile")
         ssh.certificates = config.files("certificatefile")
-        ssh.options = {name: checked_host(value, source) for name in _TAKEN_OVER if (value := config.get(name))}
+        ssh.options = {name: value for name in _TAKEN_OVER if _PLAIN_VALUE.fullmatch(value := config.get(name) or "")}
         if role == "target" and request.host_key_fingerprint:
             ssh.fingerprint = _FINGERPRINT.sub(r"SHA256:\1", request.host_key_fingerprint.strip())
         if role == "target" or request.host_key_policy == "accept_new":

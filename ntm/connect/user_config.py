@@ -22,6 +22,9 @@ class HostConfig:
         values = self._settings.get(name.lower())
         return values[0] if values and values[0].lower() != "none" else None
 
+    def proxy_jump(self) -> str | None:
+        return self._expand(self.get("proxyjump") or "") or None
+
     def agent(self) -> str | None:
         value = self._settings.get("identityagent", ["SSH_AUTH_SOCK"])[0]
         if value == "SSH_AUTH_SOCK" or re.fullmatch(r"\$\w+", value):

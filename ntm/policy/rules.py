@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import ipaddress
 import os.path
+import re
 import socket
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -13,6 +14,7 @@ from ntm.errors import NtmError
 from ntm.policy.settings import Policy
 
 Address = IPv4Address | IPv6Address
+_ADDRESS_GLOB = re.compile(r"\d+\.[\d.]*\*[\d.*]*")
 _ASK = "Only the operator can change that, in policy.yml."
 
 
@@ -24,7 +26,9 @@ class Identity:
     addresses: tuple[Address, ...] = ()
 
     def matches(self, rules: list[str], *, every_address: bool) -> bool:
-        if any(fnmatchcase(name.lower().rstrip("."), rule) for name in self.names for rule in rules):
+        # 10.0.0.* must not take in the name 10.0.0.1.example.net.
+        globs = [rule for rule in rules if not _ADDRESS_GLOB.fullmatch(rule)]
+        if any(fnmatchcase(name.lower().rstrip("."), glob) for name in self.names for glob in globs):
             return True
         covered = [any(_covers(rule, address) for rule in rules) for address in self.addresses]
         return bool(covered) and all(covered) if every_address else any(covered)
@@ -56,10 +60,8 @@ def check_host(policy: Policy, host: Identity, role: str) -> None:
 
 def check_secret(policy: Policy, entry: str, host: Identity) -> None:
     """The most specific glob that matches the entry decides, so a catch-all cannot widen a narrow rule."""
-    globs = [glob for glob in policy.secrets if fnmatchcase(entry, glob.removeprefix("pass:"))]
-    chosen = max(
-        globs, key=lambda glob: (len(glob.removeprefix("pass:").replace("*", "")), "*" not in glob), default=None
-    )
+    globs = [glob for glob in policy.secrets if fnmatchcase(entry, glob)]
+    chosen = max(globs, key=lambda glob: (len(glob.replace("*", "")), "*" not in glob), default=None)
     if chosen is None or not host.matches(policy.secrets[chosen], every_address=True):
         raise NtmError("policy_denied", f"The `secrets` rules do not let {entry} go to {host.names[0]}. {_ASK}")
 

@@ -10,6 +10,10 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from ntm import paths, yaml_file
 from ntm.yaml_file import FileError, Section
 
+_HOST_GLOB = re.compile(r"[\w:*?](?:[\w.:*?%-]|\[!?(?:\w-\w|\w)+\])*")
+# A range, a port or half an address would silently deny nothing.
+_NEVER_MATCHES = re.compile(r"[\d.]+\.\d+-[\d.]+|[^:]+:\d+|[\d.]+\.|.*\[\d*(?:\d\d-\d|\d-\d\d)\d*\].*")
+
 
 def _as_list(value: Any) -> Any:
     if value is None:
@@ -20,10 +24,15 @@ def _as_list(value: Any) -> Any:
 def _host_rule(rule: str) -> str:
     if "/" in rule:
         return str(ipaddress.ip_network(rule, strict=False))
-    # A range or a port would never match, and so would silently deny nothing.
-    if not re.fullmatch(r"[\w.:*?\[\]!%-]+", rule) or re.fullmatch(r"[\d.]+\.\d+-[\d.]+|[^:]+:\d+", rule):
-        raise ValueError("expected one name, glob, address or network such as 10.0.0.0/8")
+    if not _HOST_GLOB.fullmatch(rule) or _NEVER_MATCHES.fullmatch(rule):
+        raise ValueError("expected one name, glob (*.example.com), address or network (10.0.0.0/8)")
     return rule.lower().rstrip(".")
+
+
+def _entry_glob(glob: str) -> str:
+    if glob.endswith("/") or glob.startswith("/"):
+        raise ValueError("expected an entry, or a glob such as net/*")
+    return glob.removeprefix("pass:")
 
 
 def _absolute(path: Path) -> Path:
@@ -84,7 +93,7 @@ class Runtime(Section):
 class Policy(Section):
     defaults: Defaults = Field(default_factory=Defaults)
     hosts: Hosts = Field(default_factory=Hosts)
-    secrets: dict[str, HostRules] = {"*": ["*"]}
+    secrets: dict[Annotated[str, AfterValidator(_entry_glob)], HostRules] = {"*": ["*"]}
     runtime: Runtime = Field(default_factory=Runtime)
 
 

@@ -68,20 +68,30 @@ def takes_free_text(session: Session, state: State) -> bool:
 
 def class_of(session: Session, state: State, text: str) -> CommandClass:
     """The class of what Enter would do once `text` is typed."""
-    terminal, classify = session.terminal, session.terms.rules.commands.classify
-    if state is State.PAGER or wants_secret(session, state):
+    terminal, rules = session.terminal, session.terms.rules
+    classify, answers = rules.commands.classify, is_answering(session, state)
+    if wants_secret(session, state):
         return CommandClass.READ
+    if state is State.PAGER:
+        # The pager takes some of the first keys, and the prompt gets the rest.
+        return max([CommandClass.READ, *(classify(text[start:]) for start in range(min(len(text) - 1, 8)))])
     if state is State.INPUT and terminal.judge.text_end is not None:
         return CommandClass.CHANGE
     lines = [text] if session.question else terminal.lines_that_enter_would_run(text)
     if lines is None:
         return CommandClass.DESTRUCTIVE  # part of a recalled line is out of sight, so it could be anything
     worst = max(map(classify, lines + [line.replace("\t", "") for line in lines if "\t" in line]))
-    if not is_answering(session, state) or (worst is CommandClass.DESTRUCTIVE and session.last_class < worst):
+    # A menu, or the command that asks for a parameter, supplies the first words.
+    start = session.last_command if answers else rules.menu_in(terminal.judge.prompts.latest)
+    if start and lines[0].strip() and classify(f"{start} {lines[0]}") is CommandClass.DESTRUCTIVE:
+        worst = CommandClass.DESTRUCTIVE
+    if not answers or (worst is CommandClass.DESTRUCTIVE and session.last_class < worst):
         return worst
-    # An answer is covered by the approval of its command. One that no command led to may still save or erase.
-    agrees = lines[0].strip().lower().startswith("y") and terminal.rules.kind(terminal.judge.question) != "username"
-    return min(session.last_class, CommandClass.CHANGE) if agrees else CommandClass.READ
+    # An answer is covered by the approval of its command. One that no command led to may still change things.
+    question = terminal.judge.question
+    if not lines[0].strip().lower().startswith("y") or rules.kind(question) == "username":
+        return CommandClass.READ
+    return CommandClass.CHANGE if rules.asks_to_save(question) else min(session.last_class, CommandClass.CHANGE)
 
 
 def is_answering(session: Session, state: State) -> bool:

@@ -17,6 +17,7 @@ from ntm.terminal.keys import CONTROL, ENTER
 from ntm.terminal.state import State
 
 _SERVER_TEXT = re.compile(r"\(\S+@\S+\) ")
+_TRIAL_CHECK_S = 0.25
 _PASSPHRASE = re.compile(r"Enter passphrase for key '(.*)': ")
 
 
@@ -24,10 +25,11 @@ class Login:
     def __init__(self, session: Session, secrets: dict[str, Secret], trials: defaultdict[str, Trial]) -> None:
         self._session, self._secrets, self._trials = session, secrets, trials
         self._answered: set[tuple[int, str]] = set()
+        self._in_band_questions: set[str] = set()
         self._on_trial: set[str] = set()
         self._answering: asyncio.Task[None] | None = None
         self._new_keys: list[int] = []
-        self._deadline = 0.0
+        self._deadline, self._is_queued = 0.0, False
         session.on_question, session.on_login_over = self._on_question, self._on_over
 
     @property
@@ -51,10 +53,13 @@ class Login:
         session, target = self._session, self._session.route.target
         session.terminal.judge.patient = bool(target.ssh)
         while True:
-            state = await wait(session, self._deadline - session.now())
+            time_left = self._deadline - session.now()
+            self._end_passed_trials()
+            # Only its log tells that a hop took its password, and other hosts may be waiting to know.
+            state = await wait(session, time_left if session.link.is_connected else _TRIAL_CHECK_S)
+            if state is State.RUNNING and (self._is_queued or session.now() < self._deadline):
+                continue
             if state is State.RUNNING and not session.link.is_connected:
-                if session.now() < self._deadline:
-                    continue  # the wait for a trial moved the deadline
                 raise NtmError(
                     "connect_failed",
                     f"No answer in time from {failures.stalled_hop(session.route, session.link.scratch)}. "
@@ -71,13 +76,19 @@ class Login:
         session, target, index = self._session, self._session.route.target, self._target_index
         terminal = session.terminal
         kind = terminal.rules.kind(session.verdict().line) if state in (State.QUESTION, State.SECRET) else "other"
+        asked = session.verdict().line.strip()
         asks_again = (index, f"in-band {kind}") in self._answered
         if (index, "in-band password") in self._answered and state is not State.PROMPT:
             output = terminal.exchange.output_lines() or self._last_lines()
-            refusal = next(filter(terminal.rules.is_login_failure, output[:3] + output[-2:]), "")
-            if refusal or asks_again or kind == "username" or (state is State.CLOSED and len(output) < 3):
+            # Banners use the words of a refusal too, so those count only with a request to try again.
+            refusal = next(filter(terminal.rules.is_login_failure, [*output[:3], *output[-2:], asked]), "")
+            repeats = asked in self._in_band_questions or (refusal and kind in ("username", "password"))
+            stops = refusal and (state in (State.CLOSED, State.QUIET) or terminal.rules.is_login_failure(asked))
+            if repeats or stops or (state is State.CLOSED and len(output) < 3):
                 self._blame(target)
                 raise failures.refused_login(target, refusal.strip())
+            if state is not State.CLOSED:
+                return False  # another login, such as that of the device behind a console server
         if state is State.CLOSED:
             raise NtmError(
                 "connect_failed", "\n".join([f"The connection to {target} ended at once:", *self._last_lines()])
@@ -91,6 +102,7 @@ class Login:
         else:
             return False
         self._answered.add((index, f"in-band {kind}"))
+        self._in_band_questions.add(asked)
         terminal.judge.patient = True
         return True
 
@@ -172,9 +184,12 @@ class Login:
         entry = hop.password_entry
         assert entry is not None
         if entry not in self._on_trial:
-            began, self._deadline = self._session.now(), self._deadline + 3600
-            allowed = await self._trials[entry].begin()
-            self._deadline += self._session.now() - began - 3600  # waiting for others is not this host's delay
+            began, self._is_queued = self._session.now(), True
+            try:
+                allowed = await self._trials[entry].begin()
+            finally:
+                self._is_queued = False
+                self._deadline += self._session.now() - began  # waiting for others is not this host's delay
             if not allowed:
                 raise NtmError(
                     "auth_failed",
@@ -187,6 +202,14 @@ class Login:
     def _send_secret(self, hop: Hop, entry: str, line_end: str) -> None:
         value = self._secrets[entry].reveal()
         self._session.send(value + line_end, "ntm", "secret", {"entry": entry or None, "to": hop.name}, secrets=[value])
+
+    def _end_passed_trials(self) -> None:
+        hops, scratch = self._session.route.hops, self._session.link.scratch
+        for index, hop in enumerate(hops[:-1]):
+            entry = hop.password_entry
+            needed_later = any(entry == later.password_entry for later in hops[index + 1 :])
+            if entry in self._on_trial and not needed_later and failures.has_passed(failures.read_log(scratch, index)):
+                self._end_trial(entry, True)
 
     def _blame(self, hop: Hop) -> None:
         if hop.password_entry in self._on_trial:

@@ -95,6 +95,6 @@ def _type_inline(session: Session, secret: Secret, entry: str) -> None:
         session, kind, approved=session.approved_input == session.inputs, state=State.INPUT, what=f"`{line[:80]}`"
     )
     session.terms.vault.add_stored(value)
-    session.last_class = kind
+    session.last_command, session.last_class = line, kind
     details: dict[str, object] = {"entry": entry, "data": line, "class": str(kind)}
     session.send(value + ENTER, "model", "secret", details, stand_in=REDACTED, secrets=[value])

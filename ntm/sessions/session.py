@@ -76,7 +76,7 @@ class Session:
         self.interruptions = 0  # each stops a paste in flight
         self.operator_has_keyboard = False
         self.question: OpenQuestion | None = None
-        self.last_class = CommandClass.CHANGE  # of the command that a question belongs to
+        self.last_command, self.last_class = "", CommandClass.CHANGE  # what a question belongs to
         self.text_left_on_line = False
         self.outputs: dict[str, range] = {}  # by command, for `diff`
         self.unread_from, self.shown_tail = 1, ""

@@ -139,7 +139,7 @@ class Typist:
             and not guard.is_answering(session, state)
             and not guard.wants_secret(session, state)
         ):
-            session.last_class = kind
+            session.last_command, session.last_class = self.judged, kind
         return kind
 
     def _send(self, text: str, *, enter: bool, kind: CommandClass | None, free_text: bool = False) -> None:

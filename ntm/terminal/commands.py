@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import dropwhile
 
 from ntm.terminal.dialect import Commands
 
@@ -20,9 +21,12 @@ class CommandClass(IntEnum):
 
 
 _MAX_WORDS = 64  # no table looks further, and `...` must not cost more with a longer line
+_MAX_PREFIXES = 6
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|(?<!\w)'[^']*+'"""
-_PIECE = re.compile(rf"{_QUOTED}|&&|\|\||[;|&{{}}>]|[^\"';|&{{}}>]+|.")
-_NESTED = re.compile(r"\[([^\[\]]*)|[$<]?\(([^()]*)|`([^`]*)")
+_PIECE = re.compile(rf"{_QUOTED}|(?<![$<])\([\w|.*^-]*+\)|&&|\|\||[;|&{{}}>]|[^\"';|&{{}}>(]+|.")
+_NESTED = re.compile(r"\[([^\[\]]*)|[$<]\(([^()]*)|`([^`]*)")
+_BRACKETED = re.compile(r"(?<!\S)\[([^\[\]]*+)\]")
+_HARMLESS_REDIRECTION = re.compile(r"\d?> ?(?:/dev/null|&\d)(?!\S)")
 _SUBSTITUTION = re.compile(r"[$<]\(|`")
 
 
@@ -53,7 +57,8 @@ class _Pattern:
         self.words = [None if part == "..." else _Word(part) for part in parts[: -1 if self._exact else None]]
         self.weight = sum(part not in ("...", "*") for part in parts)
 
-    def matches(self, words: Sequence[str]) -> bool:
+    def match(self, words: Sequence[str]) -> int:
+        """How many words it covers; 0 if it does not match."""
         ends = {0}
         for word in self.words:
             if word is None:
@@ -61,8 +66,8 @@ class _Pattern:
             else:
                 ends = {end + 1 for end in ends if end < len(words) and word.matches(words[end])}
             if not ends:
-                return False
-        return not self._exact or len(words) in ends
+                return 0
+        return max(ends) if not self._exact or len(words) in ends else 0
 
 
 class _Table:
@@ -79,8 +84,14 @@ class _Table:
 
     def weight(self, words: Sequence[str]) -> int:
         """How specific the best match is; 0 for none."""
-        candidates = [*self._by_first_word.get(words[0], ()), *self._others] if words else ()
-        return max((pattern.weight for pattern in candidates if pattern.matches(words)), default=0)
+        return max((pattern.weight for pattern in self._candidates(words) if pattern.match(words)), default=0)
+
+    def length(self, words: Sequence[str]) -> int:
+        """How many words the longest match covers."""
+        return max((pattern.match(words) for pattern in self._candidates(words)), default=0)
+
+    def _candidates(self, words: Sequence[str]) -> list[_Pattern]:
+        return [*self._by_first_word.get(words[0], ()), *self._others] if words else []
 
 
 class Classifier:
@@ -95,69 +106,68 @@ class Classifier:
 
     def is_hop(self, line: str) -> bool:
         """Whether another prompt is likely to follow this command."""
-        return bool(self._hops.weight(self._without_prefixes(_words(line))))
+        words = _words(line)
+        return bool(self._hops.weight(words) or self._hops.weight(words[self._prefixes.length(words) :]))
 
     def is_comment(self, line: str) -> bool:
         return bool(self._remarks.weight(_words(line))) and self.classify(line) is CommandClass.READ
 
-    def _classify(self, line: str) -> CommandClass:
-        words = _words(line)
-        if self._remarks.weight(words):
-            return self._known_class(words, CommandClass.CHANGE)
+    def _classify(self, line: str, depth: int = 0) -> CommandClass:
+        if self._remarks.weight(_words(line)):
+            return self._known_class(line, CommandClass.CHANGE, depth)
         worst = CommandClass.CHANGE if _SUBSTITUTION.search(line) else CommandClass.READ
         in_filter = False
-        for separator, stage in _stages(line):
+        for separator, stage in _stages(_HARMLESS_REDIRECTION.sub("", line)):
             words = _words(stage)
-            if separator == ">" or (separator.endswith("|") and self._writing_filters.weight(words)):
+            if separator.endswith("|") and self._writing_filters.weight(words):
                 worst = max(worst, CommandClass.CHANGE)
             elif separator.endswith("|") and self._filters.weight(words):
                 in_filter = True
-            elif not (in_filter and separator == "|"):  # else the bar of `| include up|down`
+            elif not (in_filter and separator in ("|", ">")):  # else part of `| include up|down`
                 in_filter = False
-                worst = max(worst, self._known_class(words, CommandClass.CHANGE))
+                kind = CommandClass.CHANGE if ">" in separator else self._known_class(stage, CommandClass.CHANGE, depth)
+                worst = max(worst, kind)
             if not in_filter or _SUBSTITUTION.search(stage):
-                worst = max(worst, *self._nested_classes(stage))
+                worst = max([worst, *self._nested_classes(stage, depth)])
         return worst
 
-    def _nested_classes(self, stage: str) -> Iterator[CommandClass]:
-        yield CommandClass.READ
+    def _nested_classes(self, stage: str, depth: int) -> Iterator[CommandClass]:
         if not _SUBSTITUTION.search(stage):
             stage = re.sub(_QUOTED, "", stage)
         for nested in _NESTED.finditer(stage):
             # Brackets also hold lists and character classes, so only a known command counts.
-            yield self._known_class(_words(nested[nested.lastindex or 0]), CommandClass.READ)
+            yield self._known_class(nested[nested.lastindex or 0], CommandClass.READ, depth)
 
-    def _known_class(self, words: list[str], otherwise: CommandClass) -> CommandClass:
+    def _known_class(self, command: str, otherwise: CommandClass, depth: int) -> CommandClass:
+        words = _words(command)
         if not words:
             return CommandClass.READ
-        inner = self._without_prefixes(words)
-        weight, kind = max((table.weight(inner), kind) for kind, table in self._classes.items())
+        if length := self._prefixes.length(words):
+            if depth > _MAX_PREFIXES:
+                return CommandClass.DESTRUCTIVE
+            inner = dropwhile(lambda word: word.startswith("-"), words[length:])
+            return self._classify(" ".join(";" if word == "-c" else word for word in inner), depth + 1)
+        weight, kind = max((table.weight(words), kind) for kind, table in self._classes.items())
         return kind if weight else otherwise
-
-    def _without_prefixes(self, words: list[str]) -> list[str]:
-        while len(words) > 1 and self._prefixes.weight(words[:1]):
-            words = words[1:]
-            while len(words) > 1 and words[0].startswith("-"):
-                words = words[1:]
-            words = _words(" ".join(words))
-        return words
 
 
 def _words(text: str) -> list[str]:
-    words = [word.strip("\"'\\") for word in text.lower().split(maxsplit=_MAX_WORDS)[:_MAX_WORDS]]
+    if "[" in text:
+        text = _BRACKETED.sub(lambda found: f"<{'_'.join(found[1].split())}>", text)
+    words = [word.strip("\"'\\()") for word in text.lower().split(maxsplit=_MAX_WORDS)[:_MAX_WORDS]]
     if words and "/" in words[0]:
-        # /system/reboot, /system reboot and /sbin/reboot all become `/ ... reboot`.
-        words[:1] = ["/", *filter(None, words[0].split("/"))][:_MAX_WORDS]
+        # /system/reboot and /system reboot both become `/ system reboot`.
+        words = ["/", *filter(None, words[0].split("/")), *words[1:]][:_MAX_WORDS]
     return words
 
 
 def _stages(line: str) -> Iterator[tuple[str, str]]:
-    """Each command or filter of a line, after its separator. A bar that follows a blank is " |"."""
+    """Each command or filter of a line, after its separator. A | or > that follows a blank keeps it."""
     separator, stage = ";", [""]
     for piece in _PIECE.findall(line):
         if piece in (";", "&", "&&", "||", "|", "{", "}", ">"):
             yield separator, "".join(stage)
-            separator = {"||": ";", "|": " |" if stage[-1].endswith(" ") else "|"}.get(piece, piece)
+            separator = " " * stage[-1].endswith(" ") + piece if piece in "|>" else ";"
             stage = [""]
         else:
             stage.append(piece)

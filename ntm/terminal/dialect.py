@@ -77,6 +77,8 @@ class Dialect(Section):
     continuations: list[str] = []
     questions: list[str] = []
     one_key_questions: list[str] = []
+    saving_questions: list[str] = []
+    menus: list[str] = []
     usernames: list[str] = []
     passwords: list[str] = []
     secrets: list[str] = []
@@ -90,6 +92,7 @@ class Dialect(Section):
     clear_line: list[LineClearing] = []
     commands: Commands = Commands()
     masks: list[Mask] = []
+    secret_types: list[str] = []
     prose: list[str] = []
     wraps: list[Wrap] = []
     examples: Examples = Examples()

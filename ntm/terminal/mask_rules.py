@@ -15,17 +15,21 @@ Span = tuple[int, int]
 _SHORTHANDS = {
     "<value>": r"""(?:"((?:[^"\\]|\\.)+)"?|([^\s"]\S*?)(?=;?(?:\s|$)))""",
     "<rest>": r"""(?:"((?:[^"\\]|\\.)+)"?|([^\s"].*?)(?=;?\s*+(?:\#\#.*)?$))""",
-    "<type>": r"(?:(?:[0-9]|1[0-4]|encrypted|hashed|cipher|irreversible-cipher|simple|ENC) +)*+",
+    "<start>": r"^[-+!]?\s*(?:no |undo |encrypted )?",
 }
 # An echo, a history listing, a log message or `grep -n` puts a command after something else.
-_LEAD = re.compile(r"[^#>\]]{0,80}+[#>\]](?: ?[>#$])? ?|\s*+\d++[: ]\s*")
+_LEAD = re.compile(r"[^#>\]]{0,80}+[#>\]](?: ?[>#$])? ?|\s*+\d++(?:[^|]{0,40}+\||[: ])")
 _LOGGED_COMMAND = re.compile(r"(?:[Cc]ommand|CMD|cmd) ?[:=] ?[\"']?")
+
+
+def _expanded(pattern: str, types: str) -> str:
+    for name, expansion in {**_SHORTHANDS, "<type>": rf"(?:(?:{types}) +)*+"}.items():
+        pattern = pattern.replace(name, expansion)
+    return pattern
 
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    for name, expansion in _SHORTHANDS.items():
-        pattern = pattern.replace(name, expansion)
     return re.compile(pattern, re.IGNORECASE)
 
 
@@ -56,7 +60,12 @@ _NO_RULES = LineRules([], [], [])
 
 class MaskRules:
     def __init__(self, dialects: Sequence[Dialect]) -> None:
-        self._masks = [mask for dialect in dialects for mask in dialect.masks]
+        types = "|".join(pattern for dialect in dialects for pattern in dialect.secret_types) or "(?!)"
+        self._masks = [
+            mask.model_copy(update={"pattern": _expanded(mask.pattern, types)})
+            for dialect in dialects
+            for mask in dialect.masks
+        ]
         self._wraps = [wrap for dialect in dialects for wrap in dialect.wraps]
         self._prose = tuple(pattern for dialect in dialects for pattern in dialect.prose)
         words = {word for mask in self._masks for word in mask.when} | {

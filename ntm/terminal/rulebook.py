@@ -46,6 +46,8 @@ class Rulebook:
         self.is_log = _any_of(listed("logs"), opening).match
         self._log_anywhere = _any_of(listed("logs"), r"(?=.{{0,80}}%)(?:{})")
         self.is_login_failure = _any_of(listed("login_failures"), "(?i)(?:{})").search
+        self.asks_to_save = _any_of(listed("saving_questions"), "(?i)(?:{})").search
+        self._menus = [re.compile(pattern) for pattern in listed("menus")]
         self._text_commands = [re.compile(pattern) for pattern in listed("text_commands")]
         self._text_notices = [re.compile(pattern) for pattern in listed("text_notices")]
         pagers = [pager for dialect in dialects for pager in dialect.pagers]
@@ -80,6 +82,10 @@ class Rulebook:
             return ""
         found = "%" in line and self._log_anywhere.search(line, 0, 2 * _LOOK_BACK)
         return line[: found.start()] if found else None
+
+    def menu_in(self, prompt: str) -> str:
+        """The path that the prompt shows, which the device puts before each command."""
+        return next((found[1] for pattern in self._menus if (found := pattern.search(prompt))), "")
 
     def clear_line_key(self, prompt: str) -> str:
         return next((rule.key for rule in self._clearing if re.fullmatch(rule.prompt, prompt)), CLEAR_LINE)

@@ -179,3 +179,17 @@ def test_telnet_negotiation_is_the_same_at_any_split(parts):
     peer = TelnetPeer(True, 200, 100)
     pieces = [peer.receive(bytes([byte])) for byte in data]
     assert (b"".join(piece for piece, _ in pieces), b"".join(answer for _, answer in pieces)) == (text, answers)
+
+
+@pytest.mark.parametrize(
+    "after_login",
+    [
+        "Info: The last login failed at 10:00.\r\nChange now? [Y/N]:",
+        "Access denied to all others.\r\nPress any key to continue",
+        "Connected to port 3.\r\nsw9 login: ",
+    ],
+)
+async def test_what_follows_a_good_login_is_no_refusal(ntm, lab, after_login):
+    device = scripted(b"Username: ", "\r", b"\r\nPassword: ", "\r", f"\r\n{after_login}".encode())
+    assert (await ntm.open(await lab.tcp(device), **CONSOLE)).opening.state == "question"
+    assert device.received.decode() == f"{USER}\r{PASSWORD}\r"

@@ -142,3 +142,25 @@ async def test_confirm_commands(ntm, lab, switch, level, refused):
     ntm.home.set_policy(f"defaults: {{confirm_commands: {level}}}")
     terminal = await ntm.open(await lab.ssh(switch))
     assert [line for line in ("show clock", "write", "erase x") if (await terminal.write(line)).is_error] == refused
+
+
+@pytest.mark.parametrize(
+    ("prompt", "first", "reply", "second"),
+    [
+        ("[ops@gw1] > ", "/system", "[ops@gw1] /system> ", "shutdown"),
+        ("olt1(config)#", "undo service-port", "{ all<K>|index<U> }:", "all"),
+        ("sw1#", "show x", "a\r\n --More-- ", "qreload"),
+    ],
+)
+async def test_a_destructive_command_in_two_steps(ntm, lab, prompt, first, reply, second):
+    device = scripted(prompt.encode(), "\r", f"{first}\r\n{reply}".encode())
+    terminal = await ntm.open(await lab.ssh(device))
+    await terminal.write(first, pager=False)
+    assert (await terminal.write(second, force=True)).error == "sensitive_command"
+
+
+async def test_a_read_only_session_cannot_save_on_the_way_out(ntm, lab):
+    device = scripted(b"sw1#", "\r", b"logout\r\nDo you want to save current configuration [y/n]? ")
+    terminal = await ntm.open(await lab.ssh(device), read_only=True)
+    await terminal.write("logout")
+    assert (await terminal.write("y")).error == "read_only"

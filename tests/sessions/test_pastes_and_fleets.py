@@ -2,7 +2,8 @@ import asyncio
 
 from ntm.demo.switch import Switch
 from tests.support.client import Terminal
-from tests.support.lab import free_port
+from tests.support.home import ENTRIES
+from tests.support.lab import free_port, scripted
 from tests.support.logins import counting_server
 
 
@@ -150,3 +151,15 @@ async def test_a_late_rejection_is_reported_and_holds_a_group_back(ntm, lab):
     assert (await alone.write("commit", timeout=0)).state == "running"
     assert (await alone.read()).keys["rejected"] == "1"
     assert (await alone.read(wait_for="sw0#", timeout=0.1)).status.endswith("state=prompt]")
+
+
+async def test_silent_hosts_behind_a_bastion_time_out_together(ntm, lab, switch):
+    ports = [await lab.tcp(scripted()) for _ in range(5)] + [await lab.ssh(switch)]
+    jump = {
+        "jump": f"demo@127.0.0.1:{await lab.sshd(password=ENTRIES['bastion/login'])}",
+        "jump_password_entry": "bastion/login",
+    }
+    reply = await asyncio.wait_for(
+        ntm.try_open(None, host=",".join(f"127.0.0.1:{port}" for port in ports), timeout=5, **jump), 60
+    )
+    assert "ok=1 failed=5" in reply.status

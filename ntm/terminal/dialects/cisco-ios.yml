@@ -22,17 +22,19 @@ text_notices:
   - '^End with (?:a blank line or )?the word "(quit)"'
 masks:
   - when: [snmp-server host]
-    pattern: '\bsnmp-server host \S+ +(?:(?:vrf \S+|informs?|traps?|use-vrf \S+|version (?:1|2c?)|v1|v2c|community) +)*+(?!version |udp-port |v3 |source-interface |\S+ version |\S+\.\S+\.\S+ )<value>'
+    pattern: '\bsnmp-server host \S+ +(?:(?:vrf \S+|use-vrf \S+(?= )|informs?|traps?|version (?:1|2c?)|v1|v2c|community) +)*+(?!version |udp-port |v3 |source-interface |\w+-vrf |\S+ (?:version|poll|community) )<value>'
+  - {when: [notification host], after: '^Notification host:', pattern: '^user: (\S+)', lines: 1}
   - when: [key]
-    pattern: '(?:^\s*(?:encrypted )?(?:no )?(?:(?:tacacs|radius)-server|server(?:-private)?|client)\b.*? (?:server-)?|^ +(?:pac )?|^\s*server-)key +(?!chain |config-key |\d+\s*$|\*+$|\d+ ?\{|[:=]|ascii-text |cipher |simple |(?:accounting|authentication|authorization) )<type>(?:"([^"]+)"?|(\S.*?)(?= +(?:timeout|port|auth-port|acct-port|retransmit|priority|usage|primary|authentication|accounting|source)\b|;?\s*$))'
-  - {when: [key], pattern: '^key [067] +<rest>'}
-  - {when: [key-string], pattern: '\bkey-string +(?:password +|clear +)?<type><rest>'}
+    pattern: '<start>(?:(?:(?:tacacs|radius)-server|server(?:-private)?|client)\b.*? )?(?:server-|pac )?(?-i:key) +(?!chain |config-key |generate |zeroize |\d{1,4}(?:;|\s*$| ?\{| prefer\b| macsec| -- )|id |\*+$|[:=]|authentication |accounting |authorization )<type>(?:"([^"]+)"?|(\S.*?)(?= +(?:timeout|port|auth-port|acct-port|retransmit|priority|usage|primary|authentication|accounting|source)\b|;?\s*$))'
+  - {when: [key-string], pattern: '\bkey-string +(?:password +)?<type><rest>'}
   - {when: [key], pattern: '\b(?:isakmp|pre-shared-key (?:address|hostname) .*?) key +<type><value>'}
-  - {when: [digest-key], pattern: '\bmessage-digest-key \d+ md5 +<type><value>'}
+  - {when: [digest-key], pattern: '\bmessage-digest-key \d+ +<type><value>'}
+  - {when: [ipsec spi], pattern: '\bauthentication ipsec spi \d+ +<type><value>'}
   - {when: [config-key], pattern: '\bkey config-key password-encrypt +<rest>'}
-  - {when: [set-key, wpa-psk], pattern: '\b(?:set-key|wpa-psk) (?:ascii|hex) +<type><rest>'}
+  - {when: [set-key, wpa-psk], pattern: '\b(?:set-key|wpa-psk) (?=ascii|hex)<type><rest>'}
   - when: [authentication]
     pattern: '\b(?:(?:standby|vrrp|glbp)(?: \d+)?|nhrp) authentication +(?:text +)?+(?!md5 )<value>'
+  - {when: [authentication], pattern: '<start>authentication (?:text|mode hmac-sha-256) +<type><value>'}
 commands:
   read:
     - 'wr[ite] t[erminal]'
@@ -41,12 +43,17 @@ commands:
     - 'conf[igure]|wr[ite]|copy|clear|debug|tclsh|shut[down]'
     - 'install commit|abort|auto-abort-timer'
     - 'conf[igure] confirm'
-    - 'copy run[ning-config]|system:running-config start[up-config]|nvram:startup-config $'
+    - 'copy run[ning-config]|system:running-config start[up-config]|nvram:startup-config'
+    - 'mon[itor] session|capture'
+    - 'boot system flash*|bootflash*|tftp*|switch'
   destructive:
-    - 'wr[ite] e[rase]'
+    - 'w[rite] e[rase]'
     - 'conf[igure] rep[lace]|overwrite-network'
-    - 'copy ... start[up-config]|nvram:* $'
-    - 'inst[all] add|activate|remove|deactivate|rollback'
+    - 'copy * ... start[up-config]|nvram:*'
+    - 'commit replace'
+    - 'rollback running-config'
+    - 'clear ... bgp all'
+    - 'inst[all] add|all|activate|remove|deactivate|rollback'
     - 'cry[pto] key zero[ize]'
     - 'squeeze|fsck|partition'
     - 'redundancy force-switchover|reload'
@@ -77,6 +84,10 @@ examples:
   read: [show reload, sh run, 'show run | sec bgp', terminal length 0, term len 0, do show ip route, wr t, 'dir flash:']
   change:
     - conf t
+    - w
+    - monitor session 1 source interface Gi0/1
+    - boot system flash:c2960.bin
+    - ip flow export destination 192.0.2.1
     - wr
     - copy run start
     - copy running-config startup-config
@@ -91,6 +102,10 @@ examples:
     - terminal no prompt
   destructive:
     - relo
+    - w e
+    - copy tftp://192.0.2.1/x startup-config vrf management
+    - commit replace
+    - do-exec reload
     - reload in 10
     - wr er
     - do write erase
@@ -117,6 +132,18 @@ examples:
     - 'tacacs-server host 10.0.0.1 key 7 «0822455D0A16»'
     - 'radius-server key «two words»'
     - ' key 7 «0822455D0A16»'
+    - 'key «Zx9qLong»'
+    - '+ key 7 «0822455D0A16»'
+    - '-tacacs-server key «123456789»'
+    - '  12  3  admin@vty0  | key 7 «0822455D0A16»'
+    - 'username contact password 7 «0822455D0A16»'
+    - 'ntp authentication-key 1 hmac-sha2-256 «0822455D0A16» 7'
+    - ' isis password md5 «Zx9qLong»'
+    - ' ospfv3 authentication ipsec spi 256 sha1 7 «0822455D0A16»'
+    - '  authentication text «Zx9qLong»'
+    - 'snmp-server user u admin auth md5 «0x1234abcd» priv «0x5678abcd» localizedkey'
+    - 'Community SecurityName: «Zx9qLong»'
+    - "Notification host: 10.0.0.1  udp-port: 162\nuser: «Zx9qLong»  security model: v2c"
     - ' client 10.0.0.1 server-key «Zx9qLong»'
     - '  key-string 7 «0822455D0A16»'
     - ' pre-shared-key local «Zx9qLong»'
@@ -139,6 +166,9 @@ examples:
     - 'security passwords min-length 8'
     - 'key chain OSPF'
     - ' key 1'
+    - ' Key type: RSA KEYS'
+    - 'server 192.0.2.1 key 1 prefer'
+    - 'snmp-server host 10.0.0.1 use-vrf management'
     - 'crypto key generate rsa usage-keys modulus 2048'
     - 'aaa authentication banner "Use your Admin password."'
     - 'snmp-server enable traps snmp authentication linkdown'

@@ -15,18 +15,22 @@ questions:
   - '\[(?:y|n|yes|no)\] ?[?:]'
   - '\? ?\[(?:y|n|yes|no)\]'
   - '\bpress "?<?(?:enter|return)>?"?(?: key)?(?: to (?:get started|continue|retry|activate|start|log ?in)[\w ]{0,30})?[.!:]*'
+saving_questions: ['\b(?:save|commit)\b']
 one_key_questions:
   - '\bpress any key(?: to [\w ]{1,30})?[.!:]*'
 usernames:
   - '^\W{0,4}(?:(?!last |failed )[\w.-]+ )?(?:login(?: as| name)?|user ?name|user) ?:'
+  - '^(?:please )?enter (?:your )?(?:login name|user ?name) ?:'
 passwords:
-  - '^\W{0,4}(?:[^\s:]{1,100} ){0,3}pass ?word(?: for [^\s]{1,100})? ?:'
+  - '^\W{0,4}(?:[^\s:]{1,100} ){0,4}(?:pass ?word|passwd)(?: for [^\s]{1,100})? *[:>]'
 secrets:
   - '\b(?:new|old|current|again|confirm|retype|re-?enter|repeat|verify|one-time|otp)\b[^:]{0,40}\bpassword\b[^:]{0,60}[:>]'
   - '\bpassword\b[^:]{0,30}\b(?:again|confirmation)\b[^:]{0,20}:'
   - '^\W{0,4}(?:\S{1,100} ){0,5}(?:pass ?code|pass ?phrase|secret|pin|otp|token|token ?code|(?:verification|authentication|security|access|otp|one-time|2fa|mfa) code|shared key)(?: for [^:]{1,120}| ?\([^:]{1,60}\))? ?:'
   - '^\W{0,4}(?:please )?(?:enter|input|type)\b[^:]{0,50}\bpassword\b ?[(<\[][^:]{1,80}:'
   - '^\W{0,4}(?:enter )?code ?:'
+  - '^(?:new|confirm|enter|re-?enter) (?:\w+ )?key ?:'
+  - '^(?:password ?\([^:]{1,60}\)|passcode or option[^:]{0,20}) ?:'
 progress:
   - '^\s*[!.]+'
   - '\.\.\.'
@@ -56,9 +60,15 @@ pagers:
   - marker: ' *<?-{2,8} ?(?i:more) ?(?:\([^()]{1,50}\) ?)?-{2,8}>?(?: or \(q\)uit|, next page: [^\n]{1,80}| \(?[Pp]ress [^\n]{1,60})?'
   - marker: '^\W*(?i:press (?:any key|<?space(?: ?bar)?>?) (?:to continue|for more|for next page)[ ,(][^\n]{0,60}(?:quit|exit|stop)[^\n]{0,20})'
   - marker: '^(?i:more: *<space>)[^\n]{0,80}'
+secret_types:
+  - '[0-9]|1[0-4]|level \d+|role \S+|encrypted|hashed|hash|ENC|(?:irreversible-)?cipher|simple|clear|plain(?:_?text)?|ciphertext'
+  - 'md5|sha-2 \d+|sha[_-]?\d*|c?h?mac-[\w-]+|ascii(?:-text)?|hex(?:adecimal)?|pass-phrase|auth-pass|priv-pass|value|cak|ckn'
 prose:
-  - '(?<![\w-])(?:description|desc|remark|location|contact|banner|fail-message|message|announcement|comment)[ =]+(?:"(?:[^"\\]|\\.)*"|(?<!=)[^"].*)'
-  - '\b(?:the|your|an?|this|no|new|old|invalid|bad|wrong|incorrect|enter|empty|or|and|accepted|failed) password [a-z]+ [a-z]+\b.*'
+  - '(?<![\w-])(?<!username )(?:description|desc|remark|location|contact|banner|fail-message|message|announcement|comment)[ =]+(?:"(?:[^"\\]|\\.)*"|(?<!=)[^"](?:(?! (?:password|secret) \d ).)*)'
+  - '\b(?:the|your|an?|this|no|new|old|initial|default|invalid|bad|wrong|incorrect|enter|empty|or|and|accepted|failed) password [a-z]+ [a-z]+\b.*'
+  - '^ +[\w<>./-]+ {2,}[A-Za-z][\w/-]* [A-Za-z(].*'  # a row of help
+  - '^\w\S* {3,}[^:=|]*?\S {3,}[^:=|]*+$'  # a row of a table
+  - '^(?:\S*[#>\]] ?)?(?:do |run )?(?:sh(?:ow)?|dis(?:play)?) .*'
 masks:
   # A hash announces itself, wherever it stands.
   - {when: [$], in_prose: true, pattern: '(?<![\w$])(\$(?:\d{1,2}[a-z]?|y|apr1|sha1)\$[^\s"'':;]+)'}
@@ -69,67 +79,82 @@ masks:
   - {when: [private key], in_prose: true, pattern: 'PRIVATE KEY-----(?:\\n| )?([A-Za-z0-9+/=](?:(?!(?:\\n| )?-----).)*)'}
   - {when: ['://'], in_prose: true, pattern: '://[^\s/:@]+:([^\s/]+)@'}
   - {when: ['://'], pattern: '\b(?:s?ftp|scp)://[^\s/:@]+:(?!\d+(?:/|$))([^\s/@]+)$'}
-  - when: [pass, secret]
-    pattern: '(?<!\S)(?-i:(?:[a-z]+-)*(?:password|passwd|passphrase|secret)) +(?:level \d+ +|ascii-text +|sha512 +)?<type>(?!(?:is|was|has|for|to|and|or|must|will|needs?|expire[sd]?|expiry|recovery|encryption|policy|strength[\w-]*|min-\w+|max-\w+|minimum[\w-]*|complexity[\w-]*|aging|history|change[ds]?|prompt|required|authentication|secret|password|expiration|alert|lockout|hardening|keyboard-interactive|publickey|enable|disable)(?:[\s.,:;]|$)|[{:=(|\]]|\*+(?:\s|$))<value>'
+  - {when: [' enc '], pattern: '\bset \S+ (?-i:ENC) +<value>'}
+  - when: [pass, secret, phash]
+    pattern: '(?<!\S)(?-i:(?:[a-z\d]+-)*(?:password|passwd|passphrase|pass-phrase|secret|phash)|auth_pass) +(?:(?:manager|operator) (?:user-name \S+ )?|plain [\d.]{7,} )?<type>(?!(?:is|was|has|for|to|and|or|must|will|needs?|expire[sd]?|expiry|recovery|encryption|policy|strength[\w-]*|min-\w+|max-\w+|minimum[\w-]*|complexity[\w-]*|aging|history|change[ds]?|prompt|required|authentication|secret|password|expiration|alert|lockout|hardening|keyboard(?:-interactive)?|publickey|enable|disable|secure-mode|format|print|export|add|set|remove|find|idle-timeout|change-type|reset|check|updated|->)(?:[\s.,:;]|$)|[{:=(|\]]|\*+(?:\s|$))<value>'
   - {when: [pass], pattern: '(?<!\S)password(?=")<value>'}
   # Clear text may hold blanks, so it runs to the next keyword.
+  - when: [password 0, secret 0]
+    pattern: '(?<!\S)(?:password|secret) 0 +(?!")(\S.*?)(?= +(?:secret|password|privilege|role|level|encrypted)\b|\s*$)'
   - when: [pass, secret]
-    pattern: '(?:(?<!\S)(?:password|secret) 0|^\s*(?:enable|username \S+(?: privilege \d+)?|neighbor \S+) (?:password|secret)(?= +(?!level |\d\d? |encrypted |sha512 |cipher |\*+$))) +(?!")(\S.*?)(?= +(?:secret|password|privilege|role|level|encrypted)\b|\s*$)'
-  - when: [pass]
-    pattern: '^ +(?-i:password) +(?!(?:\d\d?|encrypted|cipher|simple|irreversible-cipher|hash|expire|alert|history|min-\w+|max-\w+|is|aging|policy|complexity|\*+)(?:\s|$)|["{:=])(\S+ .*?)\s*$'
+    pattern: '<start>(?-i:(?:enable|username \S+(?: privilege \d+)?|neighbor \S+) (?:password|secret)|password) <type>(?!(?:expire|alert|history|min-\w+|max-\w+|is|was|has|for|must|aging|policy|complexity|encryption|format|manager|operator|\*+)(?:\s|$)|["{:=])(\S+ (?!secret |password |privilege |role |level |encrypted\b)\S.*?)(?= +(?:secret|password|privilege|role|level|encrypted)\b|\s*$)'
   - when: [pass, secret, key, psk]
-    pattern: '(?<![\w-])(?!public)(?:[\w]+[-_])*?(?:password|passwd|passphrase|secret|psk|key)=<value>'
-  - when: [pass, secret, key]
-    pattern: '^\s*"?(?:[\w-]+ )?(?:password|secret|(?:shared|preshared|pre-shared|private)[ -]key)"? *: +(?!(?:enabled?|disabled?|yes|no|none|not|set|configured|true|false|on|off|n/a)\b|[%*<(-])<value>,?\s*$'
+    pattern: '(?<![\w-])(?!public)(?:\w+[-_])*?(?:password|passwd|passphrase|secret|psk|key)=<value>'
+  - {when: ['password =', 'secret ='], pattern: '^\s*\w*(?:password|secret) += +<value>'}
+  - when: [pass, secret, key, communit]
+    pattern: '^\s*(?:[\w-]+[ -])?(?:password|secret|(?:shared|preshared|pre-shared|private|secret)[ -]key|(?<=trap-)community) *: +(?!(?:enabled?|disabled?|yes|no|none|not|set|configured|true|false|on|off|n/a)\b|[%*<(-])<value>\s*$'
+  - {when: ['password"', 'secret"', 'community"', 'key"'], pattern: '"(?!public)[\w-]*(?:password|secret|community|shared[-_]key)" ?: ?"(?!\d+:\d)((?:[^"\\]|\\.)+)'}
+  - {when: ['password>', 'secret>', 'key>'], in_prose: true, pattern: '<(?!secret>)[\w-]*(?:password|secret|shared-key|authentication-key)>([^<]+)'}
   - when: [key]
-    pattern: '(?<!\S)(?:(?:pre-?)?shared[-_]key|secret-key|auth-?key|priv-?key|authentication-key|privacy-key|encryption-key|wep-key)(?: +(?:ascii-text|hexadecimal|ascii|hex|local|remote|md5|\d+ md5|\d+ type \w+ value))? +<type>(?!address |hostname |[{:=])<value>'
-  - {when: [communit], pattern: '^\s*(?:snmp )?community(?: name| string)? *: +(?!\d+:\d|no-|local-as|internet|target:|<)<value>'}
-  - {when: [communit], pattern: '\bcommunity(?:-name |\.\d+\.name=)<value>'}
-  - {when: [snmp], pattern: '\bsnmp.* community (?!community-name |read |write |view |name )(?:r[ow] +)?<type><value>'}
+    pattern: '(?<!\S)(?:(?:pre-?)?shared[-_]key|secret-key|auth-?key|priv-?key|authentication[- ]key|privacy-key|encryption-key|wep-key|key-octet-string|failover key)(?: +(?:local|remote|key|\d+ type \w+|\d+(?= [a-z])))? +<type>(?!address |hostname |chain |[{:=])<value>'
+  - {when: [communit], pattern: '^\s*(?:snmp )?community(?: name| string| index| securityname)? *: +(?!\d+:\d|\d{1,5}\b|no-|local-as|internet|target:|<|graceful|blackhole|accept-own|llgr)<value>'}
+  - {when: [communit], pattern: '\bcommunity(?:-name |-string |-map |\.\d+\.name=| index \S+ name )<value>'}
+  - when: [communit]
+    pattern: '^(?>.*?\bsnmp).* community (?!(?:community-name|read|write|view|name|index|complexity-check|print|export|add|set|remove|strings?|from)(?: |$)|\|)(?:r[ow] +)?<type><value>'
   - when: [snmp]
-    pattern: '\bsnmp.*?\b(?:auth|authentication-mode|priv|privacy-mode) +(?:md5|sha[\w-]*|3?des\w*|aes[\w-]*(?: (?:128|192|256))?) +<type>(?!auth |priv |access )<value>(?: ([0-9a-f]{32,}))?'
+    pattern: '^(?>.*?\bsnmp).*?\b(?:auth|authentication-mode) +(?=md5|sha)<type>(?!auth |priv |access )<value>(?: ([0-9a-f]{32,}))?'
   - when: [snmp]
-    pattern: '(?<!\S)(?:priv|privacy-mode) +(?:3?des\w*|aes[\w-]*(?: (?:128|192|256))?) +<type>(?!auth |access )<value>'
+    pattern: '(?<!\S)(?:priv|privacy-mode) +(?:(?:3?des\w*|aes[\w-]*(?: (?:128|192|256))?) +|(?=0x))<type>(?!auth |access )<value>'
 commands:
   read:
     - 'sh[ow] *'
     - 'ping|ping6|traceroute|traceroute6|tracert|trace|tracer[oute]|help|?'
-    - 'exi[t]|quit|logout|logoff|end|return|top|up'
+    - 'exi[t]|quit|logout|logoff|end|return'
     - 'en[able] $'
     - 'en[able] 0|1|2|3|4|5|6|7|8|9|10|11|12|13|14|15 $'
     - 'disable $'
     - 'ter[minal] l[ength]|wid[th]|pager|mon[itor]'
-    - 'ter[minal] no mon[itor]'
+    - 'ter[minal] no mon[itor]|l[ength]|wid[th]'
+    - 'no page|paging $'
+    - 'ssh|telnet|stelnet * $'
+    - 'ssh -l * * $'
+    - 'set cli pager'
     - 'dir|pwd|cd|more|who|whoami'
     - '!*|#*'
   change:
-    - 'reload|reboot cancel|abort'
-    - 'relo[ad]|reboot ... cancel'
+    - 'rel[oad]|reboot can[cel]|abort'
   destructive:
     - 'rel[oad]|reb[oot]|poweroff|power-off|halt'
-    - 'era[se]|form[at]|zeroize'
-    - 'factory-reset|factory-default|factory-defaults|factory_reset|factoryreset|restore-default*|restore-factory*'
-    - 'restore|reset|load|set|system|execute|request factory*|default|defaults'
-    - 'system|execute|admin reboot|reload|shutdown|halt|reset|restart'
+    - 'era[se]|form[at]|formatlogdisk|zeroize'
+    - 'factory-reset|factory-default|factory-defaults|factory_reset|factoryreset*|restore-default*|restore-factory*'
+    - 'restore|reset|load|set|system|request|conf[igure] factory*'
+    - 'restore|reset|load|system default|defaults $'
+    - 'reset all $'
+    - 'clear conf[igure] all'
+    - 'system|admin reboot|reload|shutdown|halt|reset|restart'
+    - 'request restart|shutdown system'
     - 'del[ete] $'
-    - 'del[ete] *:*|/*|*.*|startup*|saved*|backup*|config*|image*|file|all $'
-    - 'del[ete] /*|*flash*|nvram*|disk*|slot*|usb*:*|startup*|file'
-  prefixes: [do, run]
+    - 'del[ete] *.bin|*.cfg|*.conf|*.dat|*.text|*.txt|*.img|*.zip|*.cc|*.pat|*.tar|*.tgz|*.had|*.old|*.bak'
+    - 'del[ete] saved*|backup*|config*|image*|all $'
+    - 'del[ete] /*|*flash*|nvram*|disk*|slot*|usb*:*|cfcard:*|harddisk:*|sd*:*|startup*|file'
+  prefixes: ['do|do-exec|run|exe[cute]']
   filters:
-    - 'i[nclude]|e[xclude]|b[egin]|s[ection]|c[ount]|grep|no-more|more|json|xml'
+    - 'i[nclude]|e[xclude]|b[egin]|s[ection]|c[ount]|grep|no-more|more|json*|xml|format|nz'
   writing_filters:
     - 'red[irect]|te[e]|ap[pend]|sa[ve]'
   remarks:
     - 'desc[ription]|remark|banner|!*|#*'
+    - 'snmp-server location|contact'
+    - 'neighbor * description'
   hops:
     - 'ssh|telnet|stelnet|connect|session|attach|rcommand|exi[t]|quit|logout|end|return|en[able]|disable'
 examples:
   lines:
     prompt: ['sw1>', 'core01 tnsr# ', '(Cisco Controller) >', ' [standalone: master] > ', 'RP/0/RSP0/CPU0:r1#']
     question: ['Continue? (y or n) ', 'Continue? (y/n) ', 'Save? [yes/no]: ', 'Press any key to continue', 'Press RETURN to get started.']
-    username: ['Username: ', 'sw1 login: ', 'login as: ']
-    password: ['Password: ', "ops@sw1's password: ", 'Enter password:', '[sudo] password for ops: ']
-    secret: ['(ops@sw1) Enter PASSCODE: ', 'Verification code: ', 'Enter old password:', 'Retype new password: ']
+    username: ['Please Enter Login Name: ', 'Username: ', 'sw1 login: ', 'login as: ']
+    password: ['Password> ', 'Please enter the login password:', 'Password: ', "ops@sw1's password: ", 'Enter password:', '[sudo] password for ops: ']
+    secret: ['New key: ', 'Password (8-16):', '(ops@sw1) Enter PASSCODE: ', 'Verification code: ', 'Enter old password:', 'Retype new password: ']
     pager: ['--More--', '<--- More --->', '--More-- or (q)uit', 'Press any key to continue (Q to quit)']
     progress: ['Downloading ####', 'Verifying image, please wait', '  2  * ', '!!.!', '##########', 'Building configuration...', 'Copying 45%']
     other: ['# lab #', '[OK]', 'Last login: ', '  <cr>', 'Flags: <Sync RSync>']
@@ -137,15 +162,27 @@ examples:
     'Ambiguous input: s', 'Error: 10.1.1.1 is not local', '      ^', 'CLI syntax error: "show version all": Unknown command', "Unknown command 'wwan'.", 'ERROR: bad value']
   not_errors: ['Errors: 0', 'error: 0', '     0 input errors, 0 CRC', '% Warning: this takes effect after a reload']
   logs: ['2027-01-02 10:00:01 link down', '[   12.345678] eth0: link up']
-  read: [exit, show reload, 'show run | include reload|erase', 'show log | i [0-9]+', '! reload later', enable]
-  change: [frobnicate, reload cancel, 'show run > saved.txt', 'description reload; erase', sh]
-  destructive: [reload, REBOOT, do reload, 'show clock; reload', factory-reset all, restore factory-defaults]
+  read: ['show ip int br | format', 'show ip bgp | include *>', 'show ip bgp regexp ^65000_(1|2)$', no page,
+    exit, show reload, 'show run | include reload|erase', 'show log | i [0-9]+', '! reload later', enable]
+  change: [system default switchport, 'snmp-server location DC1 (rel 2)', 'snmp-server contact Ops & Rest', reload can,
+    frobnicate, reload cancel, 'show run > saved.txt', 'description reload; erase', sh]
+  destructive: [exe reboot, request restart system, reload at 02:00 reason do not cancel,
+    reload, REBOOT, do reload, 'show clock; reload', factory-reset all, restore factory-defaults]
   masked:
     - 'archive path ftp://ops:«Zx9qLong»@192.0.2.1/cfg'
     - 'user.account.0.password=«{sha256}AAAABBBB»'
     - 'service.snmp.query-agent.server.0.community.0.name=«Zx9qLong»'
     - 'snmp community community-name «Zx9qLong» source 10.0.0.1/32'
     - '    password «abcdABCD1234!@#»'
+    - 'user admin group administrators password ciphertext «Zx9qLong»'
+    - 'password manager user-name "admin" sha1 "«Zx9qLong»"'
+    - '    set psksecret ENC «Zx9qLong»'
+    - 'set mgt-config users a phash «Zx9qLong»'
+    - 'snmp community index 1 name «Zx9qLong» security none'
+    - 'snmpv3 user u auth sha auth-pass ciphertext «Zx9qLong» priv aes priv-pass ciphertext «Qw8pLong»'
+    - '{"username": "a", "password": "«Zx9qLong»"}'
+    - '<password>«Zx9qLong»</password>'
+    - 'password = «Zx9qLong»'
     - 'Community name: «Zx9qLong»'
     - |
       -----BEGIN OPENSSH PRIVATE KEY-----
@@ -162,3 +199,9 @@ examples:
     - 'Failed password for ops from 192.0.2.1'
     - '  Community: 64500:100 64500:200'
     - 'radius-server key ********'
+    - '  password  Specify the password for the user'
+    - '  key       encryption key shared with the radius servers'
+    - 'sw1#show snmp community | include password 7'
+    - '10   secret                           active    Gi0/1'
+    - '  Community: graceful-shutdown'
+    - 'Warning: The initial password poses security risks.'

@@ -10,6 +10,7 @@ masks:
   - {when: [snmp group], pattern: '\b(?:create|delete) snmp group +<value>'}
   - {when: [create snmp], pattern: '\bcreate snmp (?:v6)?host \S+ (?:v1|v2c) +<value>'}
   - {when: [key], pattern: '\b(?:config radius|(?:create|config) authen server_host) .*? key +<value>'}
+  - {when: [account], pattern: '\b(?:create|config) account .* encrypt +<type><value>'}
   - {when: ['*@&'], in_prose: true, pattern: '(\*@&\S+)'}
   # The password follows on two lines of its own.
   - when: [create account, config admin local_enable]
@@ -42,5 +43,6 @@ examples:
     - 'create snmp group «Zx9qLong» v2c read_view CommunityView'
     - 'config radius add 1 10.0.0.1 key «Zx9qLong» auth_port 1812'
     - "create account admin ops\n«Zx9qLong»\n«Zx9qLong»\nexit"
+    - 'config account ops encrypt plain_text «Zx9qLong»'
     - 'config account ops encrypt sha_1 «*@&abcdefghij»'
   untouched: ['disable password encryption', 'enable password_recovery']

@@ -2,8 +2,6 @@
 errors: ['Can''t commit configuration', 'Nothing to confirm']
 pagers:
   - marker: '^ *More\? Enter - next line; Space - next page; Q - quit; R - show the rest\.'
-masks:
-  - {when: [key], pattern: '\bkey (?:ascii-text|hexadecimal) +<type><value>'}
 commands:
   change: ['confirm|restore']
   destructive: ['copy system:factory-config|system:default-config']

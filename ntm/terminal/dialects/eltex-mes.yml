@@ -3,7 +3,7 @@ login_failures: ['press enter key to retry authentication']
 logs: ['\d\d-[A-Z][a-z]{2}-\d{4} \d\d:\d\d:\d\d']
 commands:
   read: ['terminal datadump', 'set cli pagination']
-  destructive: ['boot sys[tem]']
+  destructive: ['boot sys[tem] image*|inactive-image|active-image']
 examples:
   lines:
     username: ['User Name:', 'sw1 login: ']

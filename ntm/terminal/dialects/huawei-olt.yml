@@ -3,7 +3,7 @@ prompts: ['[\w.-]{1,60}\(diagnose\)%%']
 questions: ['\{ ?[^{}]*\}:', '^[^{}]*<[A-Z]>[^{}]*\}:']
 errors: ['Failure: ']
 masks:
-  - {when: [-auth], pattern: '\b(?:password-auth|loid-auth|checkcode-auth) *(?:hex +)?<value>'}
+  - {when: [-auth], pattern: '\b(?:password-auth|loid-auth|checkcode-auth) *(?:hex +)?<value>(?: hex "([^"]+))?'}
   - {when: [terminal user], pattern: '\bterminal user name (?:buildrun\S* +)?\S+(?: +\d+)? +(\S{4,})'}
   - {when: [user-account], pattern: '\buser-account username \S+ password +<value>'}
 wraps:

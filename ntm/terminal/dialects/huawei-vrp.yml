@@ -22,21 +22,25 @@ masks:
   - {when: [snmp-agent], pattern: '\bsnmp-agent community (?:read|write) +<type><value>'}
   - {when: [snmp], pattern: '\bsecurityname +<type><value>'}
   - {when: [pin verify], pattern: '\bpin verify +(?:auto +)?<type><value>'}
-  - {when: [authentication], pattern: '\bauthentication-mode (?:md5|hmac-\w+) (?:\d+ +)?plain +<value>'}
+  - {when: [authentication], pattern: '\bauthentication-mode (?=md5|hmac-|simple)<type>(?:\d+ <type>)?+(?!key-id |privacy)<value>'}
+  - {when: [key a], pattern: '<start>key (?:authentication|accounting|authorization) +<type><value>'}
 commands:
   read:
-    - 'dis[play] *'
+    - 'di[splay] *'
     - 'screen-l[ength] * t[emporary]'
     - 'screen-l[ength] disable'
-    - 'screen-w[idth]|super|q[uit]'
+    - 'screen-w[idth]|q[uit]'
+    - 'super $'
+    - 'super 1|2|3|15 $'
     - 'undo ter[minal]'
   change:
     - 'sy[stem-view]|commit|save|undo|startup|debugging'
     - 'reset counters|arp|mac-address|logbuffer|trapbuffer|acl|lldp'
     - 'undo schedule reboot'
+    - 'reset bgp|ospf|isis'
   destructive:
     - 'reset sa[ved-configuration]|slot|recycle-bin|board|chassis|factory-configuration'
-    - 'reset bgp|ospf|isis|mpls ... all|process'
+    - 'reset bgp|ospf|isis|mpls ... all|process $'
     - 'schedule reboot'
     - 'rollback conf[iguration]'
     - 'clear conf[iguration] $'
@@ -53,7 +57,7 @@ examples:
   not_errors: ['Info: Succeeded.', 'Warning: All the configuration will be saved.']
   logs: ['Jan  2 2027 10:00:01+03:00 sw1 %%01IFNET/4/LINK_STATE(l)[0]:down']
   read: [dis cur, 'display current-configuration | include reboot', screen-length 0 temporary, run display clock]
-  change: [sys, sy, commit, commit trial 120, save, undo vlan 10, reset counters interface, screen-length 0, undo schedule reboot]
+  change: [super password simple abc, sys, sy, commit, commit trial 120, save, undo vlan 10, reset counters interface, screen-length 0, undo schedule reboot]
   destructive: [reboot, reset saved-configuration, 'delete /unreserved flash:/x', reset slot 1, reset bgp all, schedule reboot delay 10]
   masked:
     - ' local-user ops password irreversible-cipher «$1a$Ab"c<d>]#;x$»'
@@ -63,5 +67,9 @@ examples:
     - ' set authentication password simple «Zx9qLong»'
     - ' ospf authentication-mode md5 1 cipher «Zx9qLong»'
     - 'snmp-agent target-host trap address udp-domain 10.0.0.1 params securityname «Zx9qLong» v2c'
+    - ' vrrp vrid 1 authentication-mode md5 «Zx9qLong»'
+    - ' security wpa2 psk pass-phrase «Zx9qLong» aes'
+    - ' key authentication «Zx9qLong»'
+    - ' password hash «Zx9qLong»'
     - ' pin verify «12345678»'
   untouched: ['ssh server cipher aes256_ctr aes128_ctr', ' authentication-mode aaa', ' apply community 64500:1']

@@ -12,9 +12,10 @@ masks:
   - {when: [secret-data], pattern: '"((?:[^"\\]|\\.)+)"; ## SECRET-DATA'}
   - {when: [communit], pattern: '^\s*community +(?!members )"?([^\s"]+)"? \{'}
   - when: [snmp]
-    after: '^\s*snmp \{|show (?:configuration )?snmp\s*$'
-    pattern: '^\s*community +<value>'
-    until: '^\}'
+    after: '^\s*snmp \{|^\[edit snmp\]|show (?:configuration )?snmp\s*$'
+    pattern: '<start>community +<value>'
+    until: '^\}|^\[edit'
+  - {when: [authentication md5], pattern: '\bauthentication md5 \d+ key +<value>'}
 commands:
   read:
     - 'set cli screen-length|screen-width|complete-on-space|timestamp'
@@ -34,6 +35,7 @@ commands:
     - 'rest[art]'
     - 'file del[ete]|delete-directory'
     - 'load over[ride]|fac[tory-default]'
+  prefixes: ['top|up', 'up 1|2|3|4|5|6|7|8|9']
   filters:
     - 'm[atch]|ex[cept]|f[ind]|d[isplay]|la[st]|trim|compare|resolve|hold|refresh'
   hops: ['start shell', 'cli', 'request routing-engine|session']
@@ -45,14 +47,16 @@ examples:
     other: ['[edit]', '[edit interfaces]', '{master:0}']
   errors: ['syntax error, expecting <command>.', 'unknown command.', "'s' is ambiguous.", 'error: commit failed']
   not_errors: ['commit complete']
-  read: ['show configuration | display set | match reboot', set cli screen-length 0, run show route, 'show | compare']
-  change: [configure, edit, commit confirmed 5, rollback 1, delete interfaces ge-0/0/0.0, 'show log x | save y', start shell]
-  destructive: [request system reboot, run request system zeroize, restart routing, file delete x, load override x, delete]
+  read: [top, up 2, top show, 'show configuration | display set | match reboot', set cli screen-length 0, run show route, 'show | compare']
+  change: [top set system host-name x, delete ge-0/0/0.0, configure, edit, commit confirmed 5, rollback 1, delete interfaces ge-0/0/0.0, 'show log x | save y', start shell]
+  destructive: [request system reboot, run request system zeroize, restart routing, file delete x, load override x, delete, top delete]
   masked:
     - '    encrypted-password "«$6$abc$defghij»"; ## SECRET-DATA'
     - 'set protocols bgp group a authentication-key "«$9$abcdefg»"'
     - 'set security ike policy p pre-shared-key ascii-text "«$9$abcdefg»"'
     - '    simple-password "«Zx9qLong»"; ## SECRET-DATA'
+    - "[edit snmp]\n+   community «Zx9qLong»;"
+    - 'set system ntp authentication-key 1 type md5 value «Zx9qLong»'
     - 'set snmp community «Zx9qLong» authorization read-only'
     - "snmp {\n    community «Zx9qLong» {\n    }\n    community «Qw8pLong»;\n}\ncommunity CUSTOMER;"
   untouched:

@@ -19,34 +19,42 @@ masks:
   - {when: [snmp community, snmp/community], pattern: '\bsnmp[ /]community[ /](?:add|set)\b.*? name=<value>'}
   - {when: [trap-community], pattern: '\btrap-community=<value>'}
   - {when: [/snmp], after: '^/snmp[ /]community\s*$', pattern: '^(?:add|set)\b.*? name=<value>', until: '^/'}
+  - {when: [communit], after: 'snmp[ /]community[ /]pr', pattern: '^\s*\d+ [ *X]*+(?:name=)?+(?!;;;)<value>'}
 wraps:
   - {when: ['\'], pattern: '^(?:add|set|/|\s).*(\\)$'}
+menus: ['\] (/[\w /-]+)(?:<SAFE>|>)']
 commands:
   read:
-    - 'print|export|monitor|monitor-traffic|find|get|..'
-    - '/ ... print|export|monitor|monitor-traffic|ping|traceroute|torch|get|find|quit'
-    - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file ... print|export'
+    - 'pr[int]|export|monitor-traffic|get|..'
+    - 'find|monitor $'
+    - '/ ... pr[int]|export|monitor|monitor-traffic|ping|traceroute|torch|get|quit'
+    - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file print|export'
+    - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file * print'
+    - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file * * print'
     - '/ $'
+    - '/ ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file $'
+    - '/ ip|ipv6 address|route|arp|pool|firewall|dhcp-server $'
     - ':put'
   change:
     - 'add|remove|move|import|unset|comment'
-    - '/ ... add|set|remove|enable|disable|move|import|run|unset|edit|reset-counters|fetch'
-    - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file ... add|set|remove|enable|disable|run'
-    - '... print|export ... file=*'
-    - '/ ... print|export ... file=*'
+    - '/ ... add|set|rem[ove]|ena[ble]|dis[able]|move|import|run|unset|edit|comment|release|renew|reset|reset-counters|fetch'
+    - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file ... add|set|rem[ove]|ena[ble]|dis[able]|move|import|run|unset|edit|comment|release|renew|reset|reset-counters|fetch'
+    - '... pr[int]|export ... file=*'
+    - '/ ... pr[int]|export ... file=*'
     - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file ... print|export ... file=*'
     - '/ ... add|set ... reb[oot]|shut[down]'
     - ':execute|:parse'
+    - '/ sy[stem] script|scheduler * reb[oot]'
   destructive:
-    - '/ ... reb[oot]|shut[down]|reset-c[onfiguration]|format-drive'
+    - '/ ... reb[oot]|reset-c[onfiguration]|format-drive'
+    - '/ sy[stem] shut[down]|res[et]'
     - 'sy[stem] reb[oot]|shut[down]|reset-c[onfiguration]'
     - 'reset-c[onfiguration]'
     - '... backup load'
     - '... package update install'
     - '... package downgrade|uninstall'
-    - '... remove *find] $'
-    - '/ ... remove *find] $'
-    - '/ ... remove *find ] $'
+    - '... rem[ove] <find>'
+    - '/ ... rem[ove] <find>'
 examples:
   lines:
     prompt:
@@ -59,10 +67,12 @@ examples:
     secret: ['new password> ']
     pager: ['-- [Q quit|D dump|down]', '-- [Q quit|D dump|right|up|down]', '-- [Q quit|D dump|C-z pause]']
   errors: ['bad command name foo (line 1 column 2)', 'syntax error (line 1 column 5)', 'failure: already have such address']
-  read: [/ip address print, /ip/route/print detail, /export, print, /ping 192.0.2.1 count=3, ':put [/system clock get time]']
+  read: [/ip addr pr, /ip address, /ip address print, /ip/route/print detail, /export, print, /ping 192.0.2.1 count=3, ':put [/system clock get time]']
   change:
     - /ip address add address=10.0.0.1/24 interface=ether1
     - /export file=backup
+    - /ip route rem [ find gateway=192.0.2.1 ]
+    - /ip dhcp-client release [ find ]
     - /ip address remove [find comment=old]
     - ':put [/ip address add address=10.0.0.1/24]'
     - '/ip address print; /ip address disable 0'
@@ -71,6 +81,7 @@ examples:
     - /system reboot
     - /system/reset-configuration
     - /sys reb
+    - /ip firewall filter remove [ find ]
     - /system backup load name=x
     - /system package update install
     - /ip address remove [find]
@@ -78,10 +89,12 @@ examples:
     - '/ip address print; /system shutdown'
     - ':if (true) do={/system reboot}'
   masked:
+    - "/snmp community print\n #  NAME  ADDRESSES\n 0 * «Zx9qLong»  ::/0\n 1   name=\"«Qw8pLong»\" addresses=::/0"
+    - '  wpa2-pre-shared-key: «Zx9qLong»'
     - 'add name=u1 password=«Zx9qLong» service=pppoe'
     - 'set wpa2-pre-shared-key="«two words»" mode=dynamic-keys'
     - 'add ipsec-secret=«Zx9qLong» private-key="«abcdefg=»" public-key="hijklmn="'
     - "add name=u1 password=«Zx9q\\\n    Long» service=pppoe"
     - "add name=u1 password=\\\n    «Zx9qLong» service=pppoe"
     - "/snmp community\nset [ find default=yes ] name=«Zx9qLong»\n/ip pool\nadd name=pool1"
-  untouched: ["add comment=\"password=none\" \\\n    name=ether1"]
+  untouched: [/ppp secret print, /snmp community print, "add comment=\"password=none\" \\\n    name=ether1"]

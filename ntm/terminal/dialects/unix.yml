@@ -15,28 +15,33 @@ pagers:
   - {marker: '^(?:(?:\S+ )?lines \d+-\d+/\d+ )?\(END\)', key: q}
   - {marker: '^:', weak: true}
 masks:
+  - {when: [com2sec], pattern: '^\s*com2sec6? \S+ \S+ +<value>'}
+  - {when: [snmp], pattern: '\bsnmp(?:bulk)?(?:walk|get|set)\b.*? -c ?<value>'}
   - {when: [communit], pattern: '^\s*r[ow]community6? +<value>'}
   - {when: [key], pattern: '^\s*(?:Private|Preshared)Key *= *(\S+)'}
 commands:
   read:
-    - 'ls|cat|less|head|tail|grep|egrep|echo|printf|uname|uptime|id|w|df|du|free|ps|wc|stat|which|netstat|seq|sleep|true'
-    - 'hostname|date|dmesg|journalctl|ifconfig|mount|ss|vtysh $'
+    - 'ls|cat|less|head|tail|grep|egrep|echo|printf|uname|uptime|id|df|du|free|ps|wc|stat|which|netstat|seq|sleep|true'
+    - 'hostname|date|dmesg|ifconfig|mount|vtysh $'
+    - 'journalctl|ss'
+    - 'ip -br|-4|-6|-s|-d a[ddress]|r[oute]|l[ink]|n[eighbor] $'
     - 'ip a[ddress]|r[oute]|l[ink]|n[eighbor] $'
-    - 'ip a[ddress]|r[oute]|l[ink]|n[eighbor] show|list'
+    - 'ip a[ddress]|r[oute]|l[ink]|n[eighbor] show|list|get'
     - 'systemctl status|is-active|list-units'
   change:
     - 'shutdown -c'
     - 'rm|mv|cp'
+    - 'sh -*'
+    - 'journalctl|ss ... --vacuum*|--rotate|-k'
   destructive:
     - 'shutdown now|-r|-h|-p|+*'
     - 'init|telinit 0|6'
-    - 'systemctl reboot|poweroff|halt|kexec'
+    - 'systemctl ... reboot|poweroff|halt|kexec'
     - 'mkfs*|wipefs|shred|fdisk|parted|firstboot|sysupgrade'
     - 'dd ... of=/dev/*'
-    - 'rm ... -r*|-fr*|--recursive'
-    - '/ ... poweroff|halt|mkfs*'
-  prefixes: ['sudo|doas|nohup|exec|command|busybox|time']
-  filters: ['egrep|head|tail|less|wc|cut|tr|cat|column']
+    - 'rm ... -r*|-fr*|-vr*|--recursive'
+  prefixes: ['sudo|doas|nohup|exec|command|busybox|time|env', 'timeout *', 'sudo -u|-g *', 'sh|bash|vtysh -c', '/ bin|sbin', '/ usr bin|sbin']
+  filters: ['egrep|head|tail|less|wc|cut|tr|cat|column|sort|uniq']
   writing_filters: ['sh|bash|xargs']
   hops: ['cd|su|sh|bash|zsh|vtysh']
 examples:
@@ -47,8 +52,10 @@ examples:
     secret: ["Enter passphrase for key '/home/ops/.ssh/id_rsa': "]
     pager: ['lines 1-23 ', '(END)', ':', '--More--(45%)']
   errors: ['bash: foo: command not found', "ls: cannot access 'x': No such file or directory"]
-  read: ['cat /etc/os-release | grep ID | head -1', uname -a, ip addr show, sudo cat /etc/hosts]
-  change: ['echo x > /etc/motd', rm x, ip addr add 10.0.0.1/24 dev eth0, 'cat x | sh', 'echo $(touch x)', hostname x]
-  destructive: [sudo reboot, sudo /sbin/reboot, shutdown -r now, rm -rf /, 'ls && reboot', 'echo `reboot`', mkfs.ext4 /dev/sda]
+  read: ['vtysh -c "show ip route"', 'cat x 2>/dev/null | sort', ip -br a,
+    'cat /etc/os-release | grep ID | head -1', uname -a, ip addr show, sudo cat /etc/hosts]
+  change: [find / -delete, 'cat x | grep a > y', 'echo x > /etc/motd', rm x, ip addr add 10.0.0.1/24 dev eth0, 'cat x | sh', 'echo $(touch x)', hostname x]
+  destructive: ["sh -c 'reboot'", 'vtysh -c "show x" -c "write erase"', sudo -u root reboot, /bin/rm -rf /,
+    sudo reboot, sudo /sbin/reboot, shutdown -r now, rm -rf /, 'ls && reboot', 'echo `reboot`', mkfs.ext4 /dev/sda]
   masked: ['root:«$6$abc$defghij»:19000:0:99999:7:::', 'rocommunity «Zx9qLong» default', 'PrivateKey = «abcdefg=»']
   untouched: ['echo $1 $HOME', 'PasswordAuthentication yes']
