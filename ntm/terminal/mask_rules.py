@@ -14,7 +14,7 @@ Span = tuple[int, int]
 # Shorthands for patterns. A quoted value may lack its closing quote, since the line may be unfinished.
 _SHORTHANDS = {
     "<value>": r"""(?:"((?:[^"\\]|\\.)+)"?|([^\s"]\S*?)(?=;?(?:\s|$)))""",
-    "<rest>": r"""(?:"((?:[^"\\]|\\.)+)"?|([^\s"].*?)(?=;?\s*+(?:\#\#.*)?$))""",
+    "<rest>": r"""(?:"((?:[^"\\]|\\.)+)"?|([^\s"].*?)(?<=\S)(?=;?\s*+(?:\#\#.*)?$))""",
     "<start>": r"^[-+!]?\s*(?:no |undo |encrypted )?",
 }
 # An echo, a history listing, a log message or `grep -n` puts a command after something else.

@@ -28,7 +28,7 @@ class Rulebook:
             every = (item for dialect in dialects for name in names for item in getattr(dialect, name))
             return list(dict.fromkeys(every))
 
-        whole, ending, opening = r"^\s*(?:{})\s*$", r"(?i)(?:{})\s*$", r"^\s*(?:{})"
+        whole, ending, opening = r"^\s*+(?:{})\s*+$", r"(?i)(?:{})\s*+$", r"^\s*+(?:{})"
         # In order of precedence: `New password>` is no prompt, and `One-time password:` no password.
         self._kinds: list[tuple[Kind, re.Pattern[str]]] = [
             ("question", _any_of(listed("questions", "one_key_questions"), ending)),

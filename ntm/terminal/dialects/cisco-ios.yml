@@ -25,7 +25,7 @@ masks:
     pattern: '\bsnmp-server host \S+ +(?:(?:vrf \S+|use-vrf \S+(?= )|informs?|traps?|version (?:1|2c?)|v1|v2c|community) +)*+(?!version |udp-port |v3 |source-interface |\w+-vrf |\S+ (?:version|poll|community) )<value>'
   - {when: [notification host], after: '^Notification host:', pattern: '^user: (\S+)', lines: 1}
   - when: [key]
-    pattern: '<start>(?:(?:(?:tacacs|radius)-server|server(?:-private)?|client)\b.*? )?(?:server-|pac )?(?-i:key) +(?!chain |config-key |generate |zeroize |\d{1,4}(?:;|\s*$| ?\{| prefer\b| macsec| -- )|id |\*+$|[:=]|authentication |accounting |authorization )<type>(?:"([^"]+)"?|(\S.*?)(?= +(?:timeout|port|auth-port|acct-port|retransmit|priority|usage|primary|authentication|accounting|source)\b|;?\s*$))'
+    pattern: '<start>(?:(?:(?:tacacs|radius)-server|server(?:-private)?|client)\b.*? )?(?:server-|pac )?(?-i:key) +(?!chain |config-key |generate |zeroize |\d{1,4}(?:;|\s*$| ?\{| prefer\b| macsec| -- )|id |\*+$|[:=]|authentication |accounting |authorization )<type>(?:"([^"]+)"?|(\S.*?)(?<=\S)(?= ++(?:timeout|port|auth-port|acct-port|retransmit|priority|usage|primary|authentication|accounting|source)\b|;?\s*+$))'
   - {when: [key-string], pattern: '\bkey-string +(?:password +)?<type><rest>'}
   - {when: [key], pattern: '\b(?:isakmp|pre-shared-key (?:address|hostname) .*?) key +<type><value>'}
   - {when: [digest-key], pattern: '\bmessage-digest-key \d+ +<type><value>'}

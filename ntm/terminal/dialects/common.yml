@@ -85,11 +85,11 @@ masks:
   - {when: [pass], pattern: '(?<!\S)password(?=")<value>'}
   # Clear text may hold blanks, so it runs to the next keyword.
   - when: [password 0, secret 0]
-    pattern: '(?<!\S)(?:password|secret) 0 +(?!")(\S.*?)(?= +(?:secret|password|privilege|role|level|encrypted)\b|\s*$)'
+    pattern: '(?<!\S)(?:password|secret) 0 +(?!")(\S.*?)(?<=\S)(?= ++(?:secret|password|privilege|role|level|encrypted)\b|\s*+$)'
   - when: [pass, secret]
-    pattern: '<start>(?-i:(?:enable|username \S+(?: privilege \d+)?|neighbor \S+) (?:password|secret)|password) <type>(?!(?:expire|alert|history|min-\w+|max-\w+|is|was|has|for|must|aging|policy|complexity|encryption|format|manager|operator|\*+)(?:\s|$)|["{:=])(\S+ (?!secret |password |privilege |role |level |encrypted\b)\S.*?)(?= +(?:secret|password|privilege|role|level|encrypted)\b|\s*$)'
+    pattern: '<start>(?-i:(?:enable|username \S+(?: privilege \d+)?|neighbor \S+) (?:password|secret)|password) <type>(?!(?:expire|alert|history|min-\w+|max-\w+|is|was|has|for|must|aging|policy|complexity|encryption|format|manager|operator|\*+)(?:\s|$)|["{:=])(\S+ (?!secret |password |privilege |role |level |encrypted\b)\S.*?)(?<=\S)(?= ++(?:secret|password|privilege|role|level|encrypted)\b|\s*+$)'
   - when: [pass, secret, key, psk]
-    pattern: '(?<![\w-])(?!public)(?:\w+[-_])*?(?:password|passwd|passphrase|secret|psk|key)=<value>'
+    pattern: '(?<![\w-])(?!public)(?:[a-z\d]++[-_])*?(?:password|passwd|passphrase|secret|psk|key)=<value>'
   - {when: ['password =', 'secret ='], pattern: '^\s*\w*(?:password|secret) += +<value>'}
   - when: [pass, secret, key, communit]
     pattern: '^\s*(?:[\w-]+[ -])?(?:password|secret|(?:shared|preshared|pre-shared|private|secret)[ -]key|(?<=trap-)community) *: +(?!(?:enabled?|disabled?|yes|no|none|not|set|configured|true|false|on|off|n/a)\b|[%*<(-])<value>\s*$'
@@ -203,5 +203,6 @@ examples:
     - '  key       encryption key shared with the radius servers'
     - 'sw1#show snmp community | include password 7'
     - '10   secret                           active    Gi0/1'
+    - 'Key a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a_a'
     - '  Community: graceful-shutdown'
     - 'Warning: The initial password poses security risks.'
