@@ -12,7 +12,7 @@ from ntm.sessions.session import Session
 from ntm.terminal.state import State
 
 _RECENT_LINES = 200
-_FRAME_S = 0.01  # output is gathered for this long, so that a watcher costs little however it is split
+_FRAME_S, _FRAME_CHARACTERS = 0.01, 1000  # bulk output is gathered, so that a watcher costs little
 _MAX_LAG_LINES = 20_000  # a watcher further behind skips ahead, since it is there to see the present
 
 
@@ -66,7 +66,8 @@ class Watcher:
                 if view["closed"]:
                     return
                 await self._writer.drain()
-                await asyncio.sleep(0 if position < scrollback.next else _FRAME_S)
+                is_flowing = position == scrollback.next and len(update.get("lines", "")) > _FRAME_CHARACTERS
+                await asyncio.sleep(_FRAME_S if is_flowing else 0)
                 continue
             # The state also changes by silence alone.
             settles_in = session.terminal.active_at + session.verdict().silence_s - session.now()

@@ -96,9 +96,10 @@ def _render(block: Block, room: _Size) -> str:
     found = block.excerpt or Excerpt()
     keys: dict[str, object] = {"lines": f"{found.lines[0]}-{found.lines[-1]}"} if found.lines else {}
     message, rows = _message(block).splitlines(), _disarmed(found.head)
-    whole = "\n".join([_status(block, keys), *message, *rows])
-    if found.is_whole and len(message) + len(rows) < room.lines and len(whole.encode()) < room.bytes:
-        return whole
+    if found.is_whole and len(message) + len(rows) < room.lines:
+        whole = "\n".join([_status(block, keys), *message, *rows])
+        if len(whole.encode()) < room.bytes:
+            return whole
     room = _Size(room.bytes - len(_status(block, {}).encode()) - _CUT_BYTES, room.lines - 2)
     message = message[: _fitting(message, room)]
     room = _Size(room.bytes - sum(len(line.encode()) + 1 for line in message), room.lines - len(message))

@@ -23,6 +23,7 @@ _TOKEN = re.compile(rf"(?P<text>[^\x00-\x08\x0a-\x1f\x7f-\x9f]+)|(?P<backspaces>
 _UNFINISHED = re.compile(rf"(?:{_STRING_BODY}\x1b?|\x1b\[[0-?]{{0,64}}+[ -/]{{0,4}}+|\x1b[ -/]{{0,4}}+)\Z")
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,64}m")
 _COLOUR_OR_ERASE = re.compile(r"\x1b\[(?:[0-9;]{0,64}m|0?K)")  # at the end of a line there is nothing to erase
+_RETURN_IN_LINE = re.compile(r"\r(?!\n)(?<=[^\r\n]\r)\r*+(?!\n)")  # at either end of a line, CR changes nothing
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _CONTROL_BYTES = bytes([*range(0x09), *range(0x0B, 0x20), 0x7F])
 # These break lines or reorder text for whoever reads the result.
@@ -114,13 +115,10 @@ class Renderer:
         plain = text
         if "\x1b" in text:
             plain = (_COLOUR if "\r\x1b" in text else _COLOUR_OR_ERASE).sub("", text)
-        plain = plain.replace("\r\n", "\n")
-        if "\r" in plain:
-            plain = plain.replace("\r\n", "\n").replace("\n\r", "\n").lstrip("\r")
-        if _is_plain(plain):
+        if not _RETURN_IN_LINE.search(plain) and _is_plain(plain := plain.replace("\r", "")):
             if self._top < self._rows - 1:
                 self._top = min(self._rows - 1, self._top + plain.count("\n", 0, self._rows * MAX_LINE))
-            if " \n" in plain:
+            if plain.rfind(" \n") >= 0:  # backwards, since a table's many blanks slow the forward search
                 plain = "\n".join([line.rstrip(" ") for line in plain.split("\n")])
             self._finished.append(plain)
         elif len(text) > 2048 and (middle := text.find("\n", len(text) // 2, -1) + 1):
