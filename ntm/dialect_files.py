@@ -1,5 +1,6 @@
 """Loads the built-in dialect files and the user's own."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 
@@ -35,4 +36,10 @@ def load_rulebook(config_dir: Path | None = None) -> Rulebook:
 @lru_cache(maxsize=2)
 def _rulebook(own: tuple[tuple[Path, int], ...]) -> Rulebook:
     # The user's come first, so that their pager keys and line-clearing keys win a tie.
-    return Rulebook([load_dialect(path) for path in [*dict(own), *files_in(BUILT_IN)]])
+    try:
+        return Rulebook([load_dialect(path) for path in [*dict(own), *files_in(BUILT_IN)]])
+    except re.error as error:
+        names = ", ".join(str(path) for path, _ in own)
+        raise yaml_file.FileError(
+            f"{names}: the patterns clash when joined: {error.msg}. Use no named groups."
+        ) from None

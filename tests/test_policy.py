@@ -104,3 +104,8 @@ def test_an_address_is_refused_or_harmless(text):
 def test_address_forms():
     assert parse_address("ops@corp@[2001:db8::1]:2222", "jump") == ("2001:db8::1", 2222, "ops@corp")
     assert parse_address("admin+ct@2001:db8::1", "host") == ("2001:db8::1", None, "admin+ct")
+
+
+def test_check_warns_of_a_config_folder_that_is_not_there(home):
+    result = home.run("check", "--config-dir", "/no/such")
+    assert result.returncode == 0 and "warn  policy    /no/such does not exist" in result.stdout

@@ -58,6 +58,8 @@ def _policy(config_dir: Path) -> Iterator[Finding]:
     except FileError as error:
         yield Finding("FAIL", "policy", str(error))
         return
+    if not config_dir.exists() and config_dir != paths.user_config_home() / paths.APP:
+        yield Finding("warn", "policy", f"{config_dir} does not exist. Create it, or mend its name.")
     differences = "".join(f"\n{name}: {value}" for name, value in _differences(policy))
     yield Finding(
         "ok", "policy", f"{path}{differences}" if path else f"no {config_dir / 'policy.yml'}; the defaults apply"

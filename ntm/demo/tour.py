@@ -62,7 +62,7 @@ async def _tour(home: str, hold: bool) -> int:
     environment = {
         "HOME": home,
         "XDG_STATE_HOME": f"{home}/state",
-        "NETWORK_MCP_CONFIG_DIR": f"{home}/config",
+        "NETWORK_MCP_CONFIG_DIR": home,
         "PYTHON_KEYRING_BACKEND": "ntm.demo.keyring_backend.DemoKeyring",
     }
     command = [*client_config.program(), "serve"]

@@ -76,7 +76,9 @@ class Handlers:
         action = functools.partial(
             write_secret, entry=entry, look_up=lookup, inline=arguments.inline, timeout=arguments.timeout
         )
-        return await self._reply(arguments.session_id, await self._on_each(arguments.session_id, action), View())
+        run = fleet.end_line_on_each if arguments.inline else fleet.on_each
+        outcomes = await run(self._registry, self._registry.members(arguments.session_id), action)
+        return await self._reply(arguments.session_id, outcomes, View())
 
     async def terminal_read(self, arguments: tools.ReadArguments) -> Reply:
         view = View(_pattern(arguments.grep, "grep"), arguments.context, screen=arguments.screen)

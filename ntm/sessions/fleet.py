@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from ntm.errors import NtmError
+from ntm.sessions import guard
 from ntm.sessions.outcome import Outcome
 from ntm.sessions.registry import Registry
 from ntm.sessions.session import Session
@@ -13,7 +14,9 @@ from ntm.sessions.waiting import settle
 from ntm.sessions.write_order import Write
 from ntm.sessions.writing import write
 from ntm.terminal.commands import CommandClass
+from ntm.terminal.keys import RUNS_LINE
 from ntm.terminal.state import State
+from ntm.terminal.vault import REDACTED
 
 Action = Callable[[Session], Awaitable[Outcome]]
 
@@ -49,11 +52,29 @@ async def write_to_group(registry: Registry, ids: list[str], order: Write) -> li
                 return Outcome(session, state, error=NtmError("session_busy", f"Skipped: not at a prompt. {hint}"))
         return await write(session, order)
 
+    def is_change(session: Session) -> bool:
+        if order.key is None:
+            return _is_change(session, order.lines) and (order.enter or len(order.lines) > 1)
+        return order.key in RUNS_LINE and _is_change(session, [""])
+
+    # A match does not show that a change worked, so the first member is waited for to its end.
+    to_the_end = partial(write_if_at_prompt, order=replace(order, wait_for=None))
+    return await _one_first(registry, ids, is_change, to_the_end, write_if_at_prompt)
+
+
+async def end_line_on_each(registry: Registry, ids: list[str], action: Action) -> list[Outcome]:
+    """For an inline secret, which runs the pending line."""
+    return await _one_first(registry, ids, lambda session: _is_change(session, [REDACTED]), action, action)
+
+
+async def _one_first(
+    registry: Registry, ids: list[str], is_change: Callable[[Session], bool], on_first: Action, on_rest: Action
+) -> list[Outcome]:
     done: dict[str, Outcome] = {}
-    remaining, to_the_end = list(ids), replace(order, wait_for=None)  # a match does not show that it worked
-    while remaining and _is_change(registry, remaining[0], order):
+    remaining = list(ids)
+    while remaining and (remaining[0] not in registry.sessions or is_change(registry.sessions[remaining[0]])):
         first = remaining.pop(0)
-        done[first] = outcome = await _on_one(registry, first, partial(write_if_at_prompt, order=to_the_end))
+        done[first] = outcome = await _on_one(registry, first, on_first)
         if not outcome.was_sent:
             continue
         if outcome.error or outcome.rejected or outcome.state in (State.RUNNING, State.QUIET, State.CLOSED):
@@ -63,13 +84,15 @@ async def write_to_group(registry: Registry, ids: list[str], order: Write) -> li
             remaining = []
         break
     if remaining:
-        done |= zip(remaining, await on_each(registry, remaining, write_if_at_prompt), strict=True)
+        done |= zip(remaining, await on_each(registry, remaining, on_rest), strict=True)
     return [done[session_id] for session_id in ids]
 
 
-def _is_change(registry: Registry, session_id: str, order: Write) -> bool:
-    session = registry.sessions.get(session_id)
-    if not session:
-        return True  # it is reported in its turn, and the next member is looked at
-    commands = [line for line in order.lines if not line.rstrip().endswith("?")]
-    return any(session.terms.rules.commands.classify(line) is not CommandClass.READ for line in commands)
+def _is_change(session: Session, lines: list[str]) -> bool:
+    """An answer is none: its command has been through the first member."""
+    state = session.state()
+    if guard.is_answering(session, state) or guard.wants_secret(session, state):
+        return False
+    first = session.terminal.lines_that_enter_would_run(lines[0]) if state is State.INPUT else lines[:1]
+    commands = [line for line in [*(first or []), *lines[1:]] if not line.rstrip().endswith("?")]
+    return first is None or any(session.terms.rules.commands.classify(line) > CommandClass.READ for line in commands)

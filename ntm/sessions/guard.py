@@ -80,7 +80,7 @@ def class_of(session: Session, state: State, text: str) -> CommandClass:
     lines = [text] if session.question else terminal.lines_that_enter_would_run(text)
     if lines is None:
         return CommandClass.DESTRUCTIVE  # part of a recalled line is out of sight, so it could be anything
-    worst = max(map(classify, lines + [line.replace("\t", "") for line in lines if "\t" in line]))
+    worst = max(map(classify, lines))
     # A menu, or the command that asks for a parameter, supplies the first words.
     start = session.last_command if answers else rules.menu_in(terminal.judge.prompts.latest)
     if start and lines[0].strip() and classify(f"{start} {lines[0]}") is CommandClass.DESTRUCTIVE:

@@ -9,12 +9,12 @@ from ntm.sessions.secret_writing import type_secret
 from ntm.sessions.session import Session
 from ntm.sessions.waiting import settle, wait
 from ntm.terminal import keys
+from ntm.terminal.exchange import CLUE, squeezed
 from ntm.terminal.state import State
 
 _STROKE = re.compile(r"\x1b[\[O][0-9;]*[@-~]|[^\x00-\x1f\x7f]+|.", re.DOTALL)
 _ECHO_S = 2.0
 _EDIT_S = 0.5
-_CLUE = 6  # how much of the end of the typed text shows that its echo is complete
 _MAX_SECRET = 1000
 
 
@@ -82,7 +82,9 @@ class Keyboard:
         else:
             name = keys.key_name(stroke) or ""
             session.send(stroke, "operator", "key" if name.startswith("ctrl-") else None, {"key": name})
-            self._last_text = "" if keys.CONTROL.match(stroke) else (self._last_text + stroke)[-_CLUE:]
+            self._last_text = (
+                "" if keys.CONTROL.match(stroke) else (self._last_text + stroke).rpartition("?")[2][-CLUE:]
+            )
 
     async def _wait_for_echo(self) -> None:
         """Fingers are faster than a link, and the audit takes the line from the echo."""
@@ -96,8 +98,8 @@ class Keyboard:
 
     def _has_echoed(self) -> bool:
         terminal = self._session.terminal
-        if clue := _squeezed(self._last_text):
-            return clue in _squeezed(terminal.echoed_input() + terminal.tail)
+        if clue := squeezed(self._last_text):
+            return clue in squeezed(terminal.echoed_input() + terminal.tail)
         return terminal.exchange.heard or terminal.exchange.entered
 
     def _never_echoes(self) -> bool:
@@ -116,7 +118,3 @@ class Keyboard:
         kind = self._session.terms.rules.commands.classify(line)
         details: dict[str, object] = {"data": terminal.masker.record(line), "class": str(kind)}
         return details if self._has_echoed() or self._never_echoes() else {"data": details["data"], "echoed": False}
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.lower().split())

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import re
 import secrets
 import shutil
@@ -24,6 +25,7 @@ from ntm.yaml_file import FileError
 MAX_LOGINS = 32
 MAX_LOGINS_BY_ONE_WAY = 8  # sshd starts to drop connections when 10 have not logged in yet
 _KEPT_CLOSED = 256
+_COLLECT_EVERY = 64
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
@@ -37,6 +39,7 @@ class Registry:
         self._logins = asyncio.Semaphore(MAX_LOGINS)
         self._logins_by_way: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._expiries: dict[str, Expiry] = {}
+        self._forgotten = 0
         self._closing: set[asyncio.Task[None]] = set()
 
     def load_settings(self) -> tuple[Policy, Rulebook]:
@@ -96,6 +99,9 @@ class Registry:
         if self.sessions.pop(session.id, None):
             self._expiries.pop(session.id).cancel()
             session.scrollback.close()
+            self._forgotten += 1
+            if self._forgotten % _COLLECT_EVERY == 0:
+                gc.collect()  # a session's parts refer to one another, and Python would let a thousand pile up
             self.groups = {name: ids for name, ids in self.groups.items() if any(id in self.sessions for id in ids)}
             if session.closing:
                 self._closing.add(session.closing)

@@ -47,7 +47,7 @@ async def write_secret(
         if error.code in ("not_secret_prompt", "session_closed"):
             return Outcome(session, session.state(), error=error)
         return Outcome(session_id=session.id, error=error)
-    return Outcome(session, error=session.failure).note(state)
+    return Outcome(session, error=session.failure, was_sent=True).note(state)
 
 
 def _check(session: Session, state: State, entry: str, inline: bool) -> None:

@@ -113,6 +113,10 @@ class Classifier:
         return bool(self._remarks.weight(_words(line))) and self.classify(line) is CommandClass.READ
 
     def _classify(self, line: str, depth: int = 0) -> CommandClass:
+        if "\t" in line or "?" in line:
+            # A device acts on these keys and leaves them out of the line. Tab may also end a word.
+            readings = (line.replace("?", "").replace("\t", ""), line.replace("?", "").replace("\t", " "))
+            return max(self._classify(reading, depth) for reading in readings)
         if self._remarks.weight(_words(line)):
             return self._known_class(line, CommandClass.CHANGE, depth)
         worst = CommandClass.CHANGE if _SUBSTITUTION.search(line) else CommandClass.READ

@@ -7,10 +7,10 @@ from ntm.terminal.rulebook import Rulebook
 from ntm.terminal.state import State
 
 _KEPT = 4096  # characters of the start and of the end of the output
-_CLUE = 6  # how much of the input identifies an echo that scrolled or wrapped
+CLUE = 6  # how much of the input identifies an echo that scrolled or wrapped
 
 
-def _squeezed(text: str) -> str:
+def squeezed(text: str) -> str:
     # Devices add, drop and complete blanks while they echo.
     return "".join(text.lower().split())
 
@@ -63,8 +63,8 @@ class Exchange:
                     before.append(line)
                 else:
                     before.append(self._take_echo(line, rules))
-            elif self._unechoed and line and self._unechoed.startswith(_squeezed(line)):
-                self._unechoed = self._unechoed[len(_squeezed(line)) :]
+            elif self._unechoed and line and self._unechoed.startswith(squeezed(line)):
+                self._unechoed = self._unechoed[len(squeezed(line)) :]
                 if self.stand_in is None:
                     before.append(line)
             elif self._unechoed and (not line or rules.is_log(line) or line == self.base.rstrip()):
@@ -90,7 +90,7 @@ class Exchange:
         return not self.echoed or bool(self._unechoed)
 
     def shows_input(self, line: str) -> bool:
-        return bool(self.text.strip()) and _squeezed(line).endswith(_squeezed(self.text.rstrip("?"))[-_CLUE:])
+        return bool(self.text.strip()) and squeezed(line).endswith(squeezed(self.text.rstrip("?"))[-CLUE:])
 
     def output_lines(self) -> list[str]:
         """The last lines that are not blank."""
@@ -102,13 +102,13 @@ class Exchange:
         self.end = (self.end + output[-_KEPT:])[-_KEPT:]
 
     def _is_echo(self, line: str, rules: Rulebook) -> bool:
-        base, typed = self.base.rstrip(), _squeezed(self.text)
+        base, typed = self.base.rstrip(), squeezed(self.text)
         at_base = line.startswith(base)
         rest = line[len(base) :] if at_base else line
         if self.asked is State.SECRET or (not typed and not self.edited):
             return not rules.is_log(rest)
-        if typed and (typed[-_CLUE:] in _squeezed(rest) or typed[:_CLUE] in _squeezed(rest)):
-            return not rules.is_log(rest) or _squeezed(rest).endswith(typed)
+        if typed and (typed[-CLUE:] in squeezed(rest) or typed[:CLUE] in squeezed(rest)):
+            return not rules.is_log(rest) or squeezed(rest).endswith(typed)
         if self.asked is State.QUESTION or self.edited:
             return not rules.is_log(rest)
         return at_base and bool(base and rest) and not rules.is_log(rest)
@@ -118,7 +118,7 @@ class Exchange:
         self.head = self.end = ""
         rest = line.removeprefix(self.base.rstrip())
         before_log = rules.before_log(rest)
-        typed, seen = _squeezed(self.text), _squeezed(before_log or rest)
+        typed, seen = squeezed(self.text), squeezed(before_log or rest)
         self._unechoed = typed[len(seen) :] if seen and typed.startswith(seen) else ""
         self.interrupted = bool(self._unechoed and before_log)
         self.cut_by_help = bool(self._unechoed) and seen.endswith("?")

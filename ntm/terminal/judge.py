@@ -128,7 +128,7 @@ class Judge:
         for earlier in recent:
             if len(earlier) > 1 and self.prompts.is_trusted(earlier):
                 return Verdict(State.PROMPT, UNKNOWN_S, earlier)  # then a message in no known form
-        glued = [text for text in recent if self.prompts.length_in(text) > 2 and not exchange.shows_input(text)]
+        glued = [text for text in recent[-1:] if self.prompts.length_in(text) > 2 and not exchange.shows_input(text)]
         if (exchange.passed_prompt or glued) and not exchange.finished:
             return Verdict(State.QUIET, LOGIN_S)  # the same, or a listing that quotes the prompt
         if self.prompts:

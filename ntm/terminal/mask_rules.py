@@ -111,7 +111,8 @@ class MaskRules:
             for mask in masks:
                 for match in _compiled(mask.pattern).finditer(text):
                     for start, end in match.regs[1:]:
-                        if start < end and (mask.in_prose or not self._is_prose(line, offset + start)):
+                        is_value = text[start:end] not in ("", "?")  # a lone ? asks for help
+                        if is_value and (mask.in_prose or not self._is_prose(line, offset + start)):
                             found.append((offset + start, offset + end))
         merged: list[Span] = []
         for start, end in sorted(found):

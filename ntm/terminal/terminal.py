@@ -171,10 +171,13 @@ class Terminal:
 
     def _extend_exchange(self, text: str, asked: State, stand_in: str | None) -> None:
         exchange = self.exchange
-        if exchange.entered or exchange.finished or (asked is not State.INPUT and not self._is_unanswered()):
+        was_pending = not (exchange.entered or exchange.finished)
+        if was_pending and exchange.new_lines:  # help came, and the device left its ? out of the line
+            exchange.text, exchange.display = exchange.text.removesuffix("?"), exchange.display.removesuffix("?")
+        if not was_pending or (asked is not State.INPUT and not self._is_unanswered()):
             line = self._renderer.line
             exchange = self.exchange = Exchange(asked, line, overwrites_before=self._renderer.overwrites)
-            if asked is State.INPUT and (length := self.judge.prompts.length_in(line)):
+            if (asked is State.INPUT or was_pending) and (length := self.judge.prompts.length_in(line)):
                 exchange.base, exchange.edited = line[:length], True  # somebody left text on the line
             self.masker.just_typed, self.output_line = (), self._line_count + 2
         body = text.removesuffix(keys.ENTER).removesuffix("\n")

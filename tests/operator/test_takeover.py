@@ -296,3 +296,19 @@ async def test_no_command_runs_that_cannot_be_audited(ntm, terminal, attach, swi
     watcher.type("write\r")
     await watcher.shows("[ntm: The audit")
     assert switch.commands == []
+
+
+async def test_help_in_mid_line_leaves_no_secret_in_the_record(ntm, terminal, attach, switch):
+    await terminal.write("configure terminal")
+    watcher = await attach(terminal, take=True)
+    for start, rest in (("username a ", "secret Op5r-typed"), ("snmp-server community ", "Op3r-typed RO")):
+        for piece in (start, "?", rest, "\r"):
+            before = len(switch.received)
+            watcher.type(piece)
+            await eventually(lambda before=before, piece=piece: len(switch.received) == before + len(piece))
+            await terminal.read()
+    assert [line.partition("<")[0] for line in by_operator(ntm, "write")] == [
+        "username a secret ",
+        "snmp-server community ",
+    ]
+    assert "r-typed" not in ntm.everything_kept()

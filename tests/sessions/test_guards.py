@@ -164,3 +164,12 @@ async def test_a_read_only_session_cannot_save_on_the_way_out(ntm, lab):
     terminal = await ntm.open(await lab.ssh(device), read_only=True)
     await terminal.write("logout")
     assert (await terminal.write("y")).error == "read_only"
+
+
+async def test_help_in_mid_line_hides_nothing_from_the_guards(ntm, terminal, switch):
+    for line in ("? reload", "relo?ad"):
+        assert (await terminal.write(line)).error == "sensitive_command"
+    await terminal.write("configure terminal")
+    assert (await terminal.write("username a secret ?")).lines[0] == "username a secret ?"
+    await terminal.write("username a ?secret Op6r-typed")
+    assert switch.config[-1] == "username a secret Op6r-typed" and "Op6r" not in ntm.everything_kept()

@@ -163,3 +163,23 @@ async def test_silent_hosts_behind_a_bastion_time_out_together(ntm, lab, switch)
         ntm.try_open(None, host=",".join(f"127.0.0.1:{port}" for port in ports), timeout=5, **jump), 60
     )
     assert "ok=1 failed=5" in reply.status
+
+
+async def test_a_change_in_two_steps_also_goes_to_one_member_first(ntm, lab):
+    switches, port = await fleet_of(lab, 3)
+    group = await ntm.open(port, host=hosts(3))
+    await group.write("configure terminal")
+    await group.write("bogus password ", enter=False)
+    assert "ok=1 failed=2" in (await group.secret("net/new", inline=True)).status
+    await group.write(key="ctrl-u")
+    await group.write("bogus", enter=False)
+    assert "ok=1 failed=2" in (await group.write(key="enter")).status
+    assert [len(switch.commands) for switch in switches] == [3, 1, 1]
+
+
+async def test_a_groups_question_is_answered_on_all(ntm, lab):
+    _, port = await fleet_of(lab, 3)
+    group = await ntm.open(port, host=hosts(3))
+    await group.call("terminal_write_sensitive", data="reload")
+    reply = await group.write("y", force=True)
+    assert "ok=3" in reply.status and "question" not in reply.text

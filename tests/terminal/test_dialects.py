@@ -47,6 +47,7 @@ def test_a_users_dialect_adds_to_the_others(tmp_path):
         [
             ("prompts: ['(']", "mend the pattern"),
             ("errors: ['x*']", "empty line"),
+            ("errors: ['(?P<a>x)y', '(?P<a>z)y']", "clash"),
             ("\npromts: []", "line 2.*prompts"),
             ("masks: [{when: [a], pattern: 'a b'}]", "group"),
         ]

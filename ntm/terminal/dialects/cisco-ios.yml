@@ -26,6 +26,8 @@ masks:
   - {when: [notification host], after: '^Notification host:', pattern: '^user: (\S+)', lines: 1}
   - when: [key]
     pattern: '<start>(?:(?:(?:tacacs|radius)-server|server(?:-private)?|client)\b.*? )?(?:server-|pac )?(?-i:key) +(?!chain |config-key |generate |zeroize |\d{1,4}(?:;|\s*$| ?\{| prefer\b| macsec| -- )|id |\*+$|[:=]|authentication |accounting |authorization )<type>(?:"([^"]+)"?|(\S.*?)(?<=\S)(?= ++(?:timeout|port|auth-port|acct-port|retransmit|priority|usage|primary|authentication|accounting|source)\b|;?\s*+$))'
+  - {when: [key], pattern: '\b(?:tacacs|radius)-server\b.* key (\d{2,4})\s*$'}
+  - {when: [key], pattern: '\bkey \d+ -- text <value>'}
   - {when: [key-string], pattern: '\bkey-string +(?:password +)?<type><rest>'}
   - {when: [key], pattern: '\b(?:isakmp|pre-shared-key (?:address|hostname) .*?) key +<type><value>'}
   - {when: [digest-key], pattern: '\bmessage-digest-key \d+ +<type><value>'}
@@ -45,6 +47,9 @@ commands:
     - 'conf[igure] confirm'
     - 'copy run[ning-config]|system:running-config start[up-config]|nvram:startup-config'
     - 'mon[itor] session|capture'
+    - 'copy /* run[ning-config] start[up-config]'
+    - 'copy run*|start*|nvram:*|system:* tftp:*|ftp:*|scp:*|sftp:*|flash:*|bootflash:* ... start[up-config]|nvram:*'
+    - 'clear ... bgp all ... soft|in|out'
     - 'boot system flash*|bootflash*|tftp*|switch'
   destructive:
     - 'w[rite] e[rase]'
@@ -84,6 +89,9 @@ examples:
   read: [show reload, sh run, 'show run | sec bgp', terminal length 0, term len 0, do show ip route, wr t, 'dir flash:']
   change:
     - conf t
+    - copy /noverify run start
+    - 'copy startup-config tftp: startup-config'
+    - clear bgp all soft in
     - w
     - monitor session 1 source interface Gi0/1
     - boot system flash:c2960.bin
@@ -133,6 +141,10 @@ examples:
     - 'radius-server key «two words»'
     - ' key 7 «0822455D0A16»'
     - 'key «Zx9qLong»'
+    - '    key 1 -- text "«Zx9qLong»"'
+    - 'tacacs-server key «1234»'
+    - 'username admin password «password»'
+    - 'snmp-server community «read» RO'
     - '+ key 7 «0822455D0A16»'
     - '-tacacs-server key «123456789»'
     - '  12  3  admin@vty0  | key 7 «0822455D0A16»'

@@ -66,8 +66,8 @@ secret_types:
 prose:
   - '(?<![\w-])(?<!username )(?:description|desc|remark|location|contact|banner|fail-message|message|announcement|comment)[ =]+(?:"(?:[^"\\]|\\.)*"|(?<!=)[^"](?:(?! (?:password|secret) \d ).)*)'
   - '\b(?:the|your|an?|this|no|new|old|initial|default|invalid|bad|wrong|incorrect|enter|empty|or|and|accepted|failed) password [a-z]+ [a-z]+\b.*'
-  - '^ +[\w<>./-]+ {2,}[A-Za-z][\w/-]* [A-Za-z(].*'  # a row of help
-  - '^\w\S* {3,}[^:=|]*?\S {3,}[^:=|]*+$'  # a row of a table
+  - '^ +[\w<>./-]+ {2,}[A-Za-z][A-Za-z/-]* [A-Za-z(].*'  # a row of help
+  - '^(?!username )\w\S* {3,}[^:=|]*?\S {3,}[^:=|]*+$'  # a row of a table
   - '^(?:\S*[#>\]] ?)?(?:do |run )?(?:sh(?:ow)?|dis(?:play)?) .*'
 masks:
   # A hash announces itself, wherever it stands.
@@ -82,6 +82,8 @@ masks:
   - {when: [' enc '], pattern: '\bset \S+ (?-i:ENC) +<value>'}
   - when: [pass, secret, phash]
     pattern: '(?<!\S)(?-i:(?:[a-z\d]+-)*(?:password|passwd|passphrase|pass-phrase|secret|phash)|auth_pass) +(?:(?:manager|operator) (?:user-name \S+ )?|plain [\d.]{7,} )?<type>(?!(?:is|was|has|for|to|and|or|must|will|needs?|expire[sd]?|expiry|recovery|encryption|policy|strength[\w-]*|min-\w+|max-\w+|minimum[\w-]*|complexity[\w-]*|aging|history|change[ds]?|prompt|required|authentication|secret|password|expiration|alert|lockout|hardening|keyboard(?:-interactive)?|publickey|enable|disable|secure-mode|format|print|export|add|set|remove|find|idle-timeout|change-type|reset|check|updated|->)(?:[\s.,:;]|$)|[{:=(|\]]|\*+(?:\s|$))<value>'
+  # Here nothing but the secret can follow, even if it reads like a keyword.
+  - {when: [pass, secret], pattern: '<start>(?:enable|username \S+(?: privilege \d+)?) (?:password|secret) <type>(?!\*+$|\d\d?$|level$|")(\S+)\s*$'}
   - {when: [pass], pattern: '(?<!\S)password(?=")<value>'}
   # Clear text may hold blanks, so it runs to the next keyword.
   - when: [password 0, secret 0]
@@ -89,7 +91,7 @@ masks:
   - when: [pass, secret]
     pattern: '<start>(?-i:(?:enable|username \S+(?: privilege \d+)?|neighbor \S+) (?:password|secret)|password) <type>(?!(?:expire|alert|history|min-\w+|max-\w+|is|was|has|for|must|aging|policy|complexity|encryption|format|manager|operator|\*+)(?:\s|$)|["{:=])(\S+ (?!secret |password |privilege |role |level |encrypted\b)\S.*?)(?<=\S)(?= ++(?:secret|password|privilege|role|level|encrypted)\b|\s*+$)'
   - when: [pass, secret, key, psk]
-    pattern: '(?<![\w-])(?!public)(?:[a-z\d]++[-_])*?(?:password|passwd|passphrase|secret|psk|key)=<value>'
+    pattern: '(?<![\w-])(?!public)(?:[a-z\d]*+[-_])*?(?:password|passwd|passphrase|secret|psk|key)=<value>'
   - {when: ['password =', 'secret ='], pattern: '^\s*\w*(?:password|secret) += +<value>'}
   - when: [pass, secret, key, communit]
     pattern: '^\s*(?:[\w-]+[ -])?(?:password|secret|(?:shared|preshared|pre-shared|private|secret)[ -]key|(?<=trap-)community) *: +(?!(?:enabled?|disabled?|yes|no|none|not|set|configured|true|false|on|off|n/a)\b|[%*<(-])<value>\s*$'
@@ -97,10 +99,10 @@ masks:
   - {when: ['password>', 'secret>', 'key>'], in_prose: true, pattern: '<(?!secret>)[\w-]*(?:password|secret|shared-key|authentication-key)>([^<]+)'}
   - when: [key]
     pattern: '(?<!\S)(?:(?:pre-?)?shared[-_]key|secret-key|auth-?key|priv-?key|authentication[- ]key|privacy-key|encryption-key|wep-key|key-octet-string|failover key)(?: +(?:local|remote|key|\d+ type \w+|\d+(?= [a-z])))? +<type>(?!address |hostname |chain |[{:=])<value>'
-  - {when: [communit], pattern: '^\s*(?:snmp )?community(?: name| string| index| securityname)? *: +(?!\d+:\d|\d{1,5}\b|no-|local-as|internet|target:|<|graceful|blackhole|accept-own|llgr)<value>'}
+  - {when: [communit], pattern: '^\s*(?:snmp )?community(?: name| string| index| securityname)? *: +(?!\d+:\d|(?<=y: )\d{1,5}\b|no-|local-as|internet|target:|<|graceful|blackhole|accept-own|llgr)<value>'}
   - {when: [communit], pattern: '\bcommunity(?:-name |-string |-map |\.\d+\.name=| index \S+ name )<value>'}
   - when: [communit]
-    pattern: '^(?>.*?\bsnmp).* community (?!(?:community-name|read|write|view|name|index|complexity-check|print|export|add|set|remove|strings?|from)(?: |$)|\|)(?:r[ow] +)?<type><value>'
+    pattern: '^(?>.*?\bsnmp).* community (?!(?:community-name|read|write|view|name|index|complexity-check|print|export|add|set|remove|strings?|from)(?: (?!r[ow]\b)|$)|\|)(?:r[ow] +)?<type><value>'
   - when: [snmp]
     pattern: '^(?>.*?\bsnmp).*?\b(?:auth|authentication-mode) +(?=md5|sha)<type>(?!auth |priv |access )<value>(?: ([0-9a-f]{32,}))?'
   - when: [snmp]
@@ -108,7 +110,7 @@ masks:
 commands:
   read:
     - 'sh[ow] *'
-    - 'ping|ping6|traceroute|traceroute6|tracert|trace|tracer[oute]|help|?'
+    - 'ping|ping6|traceroute|traceroute6|tracert|trace|tracer[oute]|help'
     - 'exi[t]|quit|logout|logoff|end|return'
     - 'en[able] $'
     - 'en[able] 0|1|2|3|4|5|6|7|8|9|10|11|12|13|14|15 $'
@@ -166,7 +168,7 @@ examples:
     exit, show reload, 'show run | include reload|erase', 'show log | i [0-9]+', '! reload later', enable]
   change: [system default switchport, 'snmp-server location DC1 (rel 2)', 'snmp-server contact Ops & Rest', reload can,
     frobnicate, reload cancel, 'show run > saved.txt', 'description reload; erase', sh]
-  destructive: [exe reboot, request restart system, reload at 02:00 reason do not cancel,
+  destructive: ['? reload', 'relo?ad', exe reboot, request restart system, reload at 02:00 reason do not cancel,
     reload, REBOOT, do reload, 'show clock; reload', factory-reset all, restore factory-defaults]
   masked:
     - 'archive path ftp://ops:«Zx9qLong»@192.0.2.1/cfg'
@@ -182,6 +184,8 @@ examples:
     - 'snmpv3 user u auth sha auth-pass ciphertext «Zx9qLong» priv aes priv-pass ciphertext «Qw8pLong»'
     - '{"username": "a", "password": "«Zx9qLong»"}'
     - '<password>«Zx9qLong»</password>'
+    - 'DB__PASSWORD=«Zx9qLong»'
+    - 'Community name: «12345»'
     - 'password = «Zx9qLong»'
     - 'Community name: «Zx9qLong»'
     - |
