@@ -1,8 +1,9 @@
 """Opens the sessions of one open_session call."""
 
 import asyncio
+import contextlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ntm.arguments import split_list
 from ntm.connect.planner import check_request, plan_route
@@ -25,6 +26,8 @@ async def open_sessions(registry: Registry, request: OpenRequest) -> list[Outcom
     if not hosts:
         raise NtmError("invalid_argument", "host: give a name or an address.")
     opening = _Opening(registry, request)
+    with opening.recording_denial(request.host):
+        check_request(request, opening.terms.policy)
     registry.check_room(len(hosts), opening.terms.policy)
     tasks = [asyncio.create_task(opening.open(host)) for host in hosts]
     try:
@@ -50,30 +53,36 @@ class _Opening:
         # The request lives as long as its sessions, so it must not keep the password.
         kept = request.model_copy(update={"password": None})
         self.terms = Terms(kept, policy, rules, registry.audit(policy), registry.vault, scope)
+        self._timeout = bounded_timeout(request.timeout or None, policy)
         self.sessions: list[Session] = []
         self._lookups: dict[str, asyncio.Task[Secret]] = {}
         self._trials: defaultdict[str, Trial] = defaultdict(Trial)
 
-    async def open(self, host: str) -> Outcome:
-        request, terms = self._request, self.terms
+    @contextlib.contextmanager
+    def recording_denial(self, host: str) -> Iterator[None]:
         try:
-            timeout = bounded_timeout(request.timeout or None, terms.policy)
-            check_request(request, terms.policy)
-            async with self._registry.planning:
-                route = await plan_route(request, host, terms.policy)
+            yield
         except NtmError as error:
             if error.code == "policy_denied":
-                terms.audit.record("open", error.code, "", host[:300], "model")
+                self.terms.audit.record("open", error.code, "", host[:300], "model")
+            raise
+
+    async def open(self, host: str) -> Outcome:
+        try:
+            async with self._registry.planning:
+                with self.recording_denial(host):
+                    route = await plan_route(self._request, host, self.terms.policy)
+        except NtmError as error:
             return Outcome(host=host, error=error)
         try:
             async with self._registry.login_slot(route):
-                return await self._connect(route, timeout)
+                return await self._connect(route)
         except NtmError as error:
             if "proxy_command_ignored" in route.warnings:
                 error = NtmError(error.code, f"{error.message}\nntm does not run ProxyCommand: use jump or socks.")
             return Outcome(host=host, error=error)
 
-    async def _connect(self, route: Route, timeout: float) -> Outcome:
+    async def _connect(self, route: Route) -> Outcome:
         entries = {
             entry for hop in route.hops for entry in (hop.password_entry, hop.passphrase_entry) if entry is not None
         }
@@ -88,7 +97,7 @@ class _Opening:
             secrets = {entry: await asyncio.shield(self._lookups[entry]) for entry in entries}
             login = Login(session, secrets, self._trials)
             session.link.start(session)
-            state = await login.run(timeout)
+            state = await login.run(self._timeout)
             session.record("open", "ok", "model")
         except NtmError as error:
             session.close(error.code, failure=error)

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import subprocess
 
@@ -122,6 +123,8 @@ async def test_opt_ins_and_hard_denies(ntm):
         ntm.home.set_policy(f"defaults:\n  {flag}: false")
         assert f"defaults.{flag}" in (await ntm.try_open(1, protocol=protocol, **{flag: True})).text
     ntm.home.set_policy("")
+    assert (await ntm.try_open(1, host="127.0.0.1,127.0.0.2", protocol="telnet")).status == "[error=policy_denied]"
+    assert ntm.audit()[-1]["outcome"] == "policy_denied"
     assert "needs a port" in (await ntm.try_open(None, **CONSOLE)).text
     assert "refused" in (await ntm.try_open(free_port(), **CONSOLE)).text
 
@@ -193,3 +196,26 @@ async def test_what_follows_a_good_login_is_no_refusal(ntm, lab, after_login):
     device = scripted(b"Username: ", "\r", b"\r\nPassword: ", "\r", f"\r\n{after_login}".encode())
     assert (await ntm.open(await lab.tcp(device), **CONSOLE)).opening.state == "question"
     assert device.received.decode() == f"{USER}\r{PASSWORD}\r"
+
+
+async def test_a_slow_line(ntm, lab, switch):
+    async def trickling(read, write):
+        queue = asyncio.Queue()
+
+        async def pump():
+            while True:
+                write(bytes([await queue.get()]))
+                await asyncio.sleep(0.002)
+
+        pumping = asyncio.create_task(pump())
+        try:
+            await switch.serve(read, lambda data: [queue.put_nowait(byte) for byte in data])
+        finally:
+            pumping.cancel()
+
+    terminal = await ntm.open(await lab.tcp(trickling), **CONSOLE)
+    assert terminal.opening.lines[-1] == "sw1#"
+    assert (await terminal.write("show mac address-table 30")).output == [mac_row(index) for index in range(30)]
+    assert (await terminal.write("reload ?")).lines == ["reload ?", "  <cr>", "", "sw1#"]
+    reply = await terminal.write("conf t\ninterface Gi0/9\nbanner motd ^\nhello\n^\nvlna 7\nend")
+    assert (reply.keys["rejected"], reply.keys["unsent"]) == ("6", "1")

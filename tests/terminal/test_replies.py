@@ -310,3 +310,12 @@ def test_a_key_that_a_running_command_echoes(wire):
 )
 def test_other_makers_modes_need_only_a_short_silence(before, after):
     assert Wire().at(before).run("go", f"go\r\n{after}") == "prompt"
+
+
+def test_an_editor_that_repaints_the_whole_line_for_each_key(wire):
+    prompt, command = "[ops@gw1] > ", "/ip address print"
+    wire.at(f"\r\r\r{prompt}".ljust(203) + f"\r{prompt}").type(f"{command}\r")
+    for end in range(1, len(command) + 1):
+        wire.say("\r" + f"{prompt}{command[:end]}".ljust(200) + f"\r{prompt}{command[:end]}")
+    wire.say(f"\r\n\r{prompt}{command}\r\n 0 192.0.2.1/24\r\n\r\r\r" + prompt.ljust(200) + f"\r{prompt}")
+    assert (wire.soon(), wire.lines) == ("prompt", [prompt + command, " 0 192.0.2.1/24"])

@@ -1,7 +1,10 @@
+import pickle
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ntm.credentials.secret import Secret
 from ntm.terminal.vault import REDACTED, Vault
 from tests.support.wire import SPLITS, Wire
 
@@ -101,3 +104,10 @@ def test_equal_values_have_equal_numbers_and_go_back_only_to_their_host():
     vault = Vault()
     assert [vault.token(value, "a") for value in ("x", "y", "x")] == ["<secret:1>", "<secret:2>", "<secret:1>"]
     assert (vault.reveal(1, "a"), vault.reveal(1, "b"), vault.reveal(3, "a")) == ("x", None, None)
+
+
+def test_a_secret_cannot_be_printed_or_saved():
+    secret = Secret(SECRET)
+    assert f"{secret} {secret!r} {[secret]}" == "<redacted> <redacted> [<redacted>]"
+    with pytest.raises(TypeError):
+        pickle.dumps(secret)
