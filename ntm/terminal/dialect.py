@@ -107,8 +107,9 @@ class Dialect(Section):
 
 def pattern_problem(pattern: str) -> str | None:
     try:
-        if re.compile(f"(?:{pattern})").search(""):
-            return "it matches an empty line"
+        compiled = re.compile(f"(?:{pattern})")
+        if compiled.search("") and compiled.search("any text"):
+            return "it matches every line"
     except re.error as error:
         return error.msg
     return None

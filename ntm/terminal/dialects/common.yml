@@ -100,6 +100,11 @@ masks:
   - when: [key]
     pattern: '(?<!\S)(?:(?:pre-?)?shared[-_]key|secret-key|auth-?key|priv-?key|authentication[- ]key|privacy-key|encryption-key|wep-key|key-octet-string|failover key)(?: +(?:local|remote|key|\d+ type \w+|\d+(?= [a-z])))? +<type>(?!address |hostname |chain |[{:=])<value>'
   - {when: [communit], pattern: '^\s*(?:snmp )?community(?: name| string| index| securityname)? *: +(?!\d+:\d|(?<=y: )\d{1,5}\b|no-|local-as|internet|target:|<|graceful|blackhole|accept-own|llgr)<value>'}
+  - when: [communit]
+    after: '^\s*community[ -](?:name|string) {2,}(?:view|community-access|access)'
+    pattern: '^\s*(?!-{3})(\S+)'
+    until: '^\s*$|^Total'
+    in_prose: true
   - {when: [communit], pattern: '\bcommunity(?:-name |-string |-map |\.\d+\.name=| index \S+ name )<value>'}
   - when: [communit]
     pattern: '^(?>.*?\bsnmp).* community (?!(?:community-name|read|write|view|name|index|complexity-check|print|export|add|set|remove|strings?|from)(?: (?!r[ow]\b)|$)|\|)(?:r[ow] +)?<type><value>'

@@ -41,6 +41,7 @@ examples:
   masked:
     - 'create snmp community «Zx9qLong» view CommunityView read_only'
     - 'create snmp group «Zx9qLong» v2c read_view CommunityView'
+    - "Community Name   View Name   Access Right\n--------  ---  ---\n«Zx9qLong»   CommunityView   read_only\n\nTotal Entries: 1"
     - 'config radius add 1 10.0.0.1 key «Zx9qLong» auth_port 1812'
     - "create account admin ops\n«Zx9qLong»\n«Zx9qLong»\nexit"
     - 'config account ops encrypt plain_text «Zx9qLong»'

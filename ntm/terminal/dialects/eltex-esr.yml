@@ -2,6 +2,8 @@
 errors: ['Can''t commit configuration', 'Nothing to confirm']
 pagers:
   - marker: '^ *More\? Enter - next line; Space - next page; Q - quit; R - show the rest\.'
+masks:
+  - {when: [privacy key], pattern: '\bprivacy key +<type><value>'}
 commands:
   change: ['confirm|restore']
   destructive: ['copy system:factory-config|system:default-config']
@@ -16,6 +18,7 @@ examples:
   destructive: [reload system, 'copy system:factory-config system:candidate-config', boot system image-2]
   masked:
     - '  password encrypted «$6$abc$defghij»'
+    - '  privacy key ascii-text encrypted «8CB5107EA7005AFF»'
     - '  key ascii-text encrypted «8CB5107EA7005AFF»'
     - '  pre-shared-key ascii-text encrypted «8CB5107EA7005AFF»'
     - 'snmp-server community "«Zx9qLong»" ro'
