@@ -109,3 +109,10 @@ def test_address_forms():
 def test_check_warns_of_a_config_folder_that_is_not_there(home):
     result = home.run("check", "--config-dir", "/no/such")
     assert result.returncode == 0 and "warn  policy    /no/such does not exist" in result.stdout
+
+
+def test_an_address_glob_denies_a_name_that_it_would_not_allow():
+    host = rules.Identity(("10.0.0.1.example.net",))
+    for hosts, complaint in (({"deny": ["10.0.0.*"]}, "deny covers"), ({"allow": ["10.0.0.*"]}, "allow does not")):
+        with pytest.raises(NtmError, match=complaint):
+            rules.check_host(Policy.model_validate({"hosts": hosts}), host, "the target")

@@ -41,7 +41,8 @@ def prepare_launch(route: Route, request: OpenRequest, runtime: Runtime, scratch
         return Launch(_telnet(route, request, runtime, scratch, commands), environment, tag)
     if route.target.ssh.ignores_known_keys:
         revoked = host_keys.revocations(route.target.ssh, runtime.known_hosts_file)
-        new_keys_file(scratch, len(route.hops) - 1).write_bytes(b"".join(revoked))
+        with open(paths.open_private(new_keys_file(scratch, len(route.hops) - 1)), "wb") as file:
+            file.writelines(revoked)
     if route.target.ssh.is_legacy_program:
         environment["DISPLAY"] = "none"  # an old ssh uses askpass only if this is set
     return Launch(commands.target(), environment, tag)

@@ -156,7 +156,11 @@ class _Planner:
         ssh.key_is_named = bool(key_file)
         ssh.key_files = [_key_file(key_file, hop.argument("key_file"))] if key_file else config.files("identityfile")
         ssh.certificates = config.files("certificatefile")
-        ssh.options = {name: value for name in _TAKEN_OVER if _PLAIN_VALUE.fullmatch(value := config.get(name) or "")}
+        ssh.options = {
+            name: value if _PLAIN_VALUE.fullmatch(value) else checked_host(value, source)
+            for name in _TAKEN_OVER
+            if (value := config.get(name))
+        }
         if role == "target" and request.host_key_fingerprint:
             ssh.fingerprint = _FINGERPRINT.sub(r"SHA256:\1", request.host_key_fingerprint.strip())
         if role == "target" or request.host_key_policy == "accept_new":

@@ -26,8 +26,8 @@ class Identity:
     addresses: tuple[Address, ...] = ()
 
     def matches(self, rules: list[str], *, every_address: bool) -> bool:
-        # 10.0.0.* must not take in the name 10.0.0.1.example.net.
-        globs = [rule for rule in rules if not _ADDRESS_GLOB.fullmatch(rule)]
+        # Allowing 10.0.0.* must not let in the name 10.0.0.1.example.net.
+        globs = [rule for rule in rules if not (every_address and _ADDRESS_GLOB.fullmatch(rule))]
         if any(fnmatchcase(name.lower().rstrip("."), glob) for name in self.names for glob in globs):
             return True
         covered = [any(_covers(rule, address) for rule in rules) for address in self.addresses]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from ntm.errors import NtmError
 from ntm.sessions.excerpt import Excerpt
 from ntm.sessions.session import Session
+from ntm.terminal.commands import CommandClass
 from ntm.terminal.state import State
 
 _MAX_REMEMBERED_COMMANDS = 256
@@ -37,6 +38,11 @@ class Outcome:
             exchange.reported = True
         elif exchange.finished:
             exchange.reported, command = True, " ".join(exchange.display.split())
+            # An answer or a secret is no command, and a paste's changes must not push the listings out.
+            if exchange.asked is not State.PROMPT or (
+                exchange.number > 1 and terminal.rules.commands.classify(command) is not CommandClass.READ
+            ):
+                return self
             self.earlier_output = session.outputs.pop(command, None)
             self.output = session.outputs[command] = range(terminal.output_line, session.scrollback.next)
             if len(session.outputs) > _MAX_REMEMBERED_COMMANDS:

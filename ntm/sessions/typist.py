@@ -148,10 +148,7 @@ class Typist:
         # A line that stays pending could still be edited into one that prints the value.
         open_to_edits = not enter or (exchange.edited and not (exchange.entered or exchange.finished))
         expanded = guard.expand_secrets(session, text, before=before, in_free_text=free_text or open_to_edits)
-        masker = self._terminal.masker
-        details: dict[str, object] = {
-            "data": masker.record(before + text) if enter else masker.record_pending(before, text)
-        }
+        details: dict[str, object] = {"data": self._terminal.masker.record(before + text, pending=not enter)}
         details |= {"class": str(kind)} if kind is not None else {"enter": False}
         stand_in = text if expanded.secrets else None
         session.send(

@@ -40,6 +40,7 @@ class Mask(Section):
     in_prose: bool = False  # its shape is proof enough, even in a description
     after: str | None = None  # a heading: `when` is then looked for in it, and `pattern` in later lines
     until: str | None = None
+    until_blank: bool = False
     lines: int = Field(200, gt=0)
 
 
@@ -107,9 +108,8 @@ class Dialect(Section):
 
 def pattern_problem(pattern: str) -> str | None:
     try:
-        compiled = re.compile(f"(?:{pattern})")
-        if compiled.search("") and compiled.search("any text"):
-            return "it matches every line"
+        if re.compile(f"(?:{pattern})").search(""):
+            return "it matches an empty line"
     except re.error as error:
         return error.msg
     return None

@@ -140,7 +140,7 @@ def _stretches(patterns: tuple[str, ...], line: str) -> list[Span]:
 
 
 def ends_section(line: str, rule: Mask) -> bool:
-    return bool(rule.until and _compiled(rule.until).search(line))
+    return (rule.until_blank and not line.strip()) or bool(rule.until and _compiled(rule.until).search(line))
 
 
 def _lower(text: str) -> str:

@@ -70,21 +70,17 @@ class Masker:
 
     def text(self, line: str) -> str:
         """Masks a complete line that is not part of the stream: input, a prompt, a row of the screen."""
-        line = redaction.redact(self._as_taken(line), self._vault.distinctive)
+        line = self._redacted_as_taken(line)
         return self._replace(line, self._rules.spans_alone(line))
 
-    def record(self, line: str) -> str:
-        """Masks input for the audit, which holds no secret even when replies may."""
-        line = redaction.redact(self._as_taken(line), self._vault.distinctive)
-        for start, end in reversed(self._rules.spans_alone(line)):
-            line = line[:start] + self._vault.token(line[start:end], None) + line[end:]
-        return line
+    def record(self, line: str, *, pending: bool = False) -> str:
+        """Masks input for the audit, which holds no secret even when replies may.
 
-    def record_pending(self, before: str, text: str) -> str:
-        """The same for a line that is still being typed, whose secret may be incomplete."""
-        line = redaction.redact(self._as_taken(before + text), self._vault.distinctive)
+        The secret of a `pending` line may be incomplete, so it gets no number.
+        """
+        line = self._redacted_as_taken(line)
         for start, end in reversed(self._rules.spans_alone(line)):
-            line = line[:start] + REDACTED + line[end:]
+            line = line[:start] + (REDACTED if pending else self._vault.token(line[start:end], None)) + line[end:]
         return line
 
     def holds_secret(self, lines: str) -> bool:
@@ -93,11 +89,12 @@ class Masker:
         starts = self._rules.lines_to_check(lines)
         return any(self._rules.spans_alone(lines[start : lines.index("\n", start)]) for start in starts)
 
-    def _as_taken(self, line: str) -> str:
+    def _redacted_as_taken(self, line: str) -> str:
         """A device answers a ? with help and leaves it out, which can put a word in a secret's place."""
+        line = redaction.redact(line, self._vault.distinctive)  # first, since a stored secret may hold a ?
         if "?" not in line:
             return line
-        taken = line.replace("?", "")
+        taken = redaction.redact(line.replace("?", ""), self._vault.distinctive)
         return taken if len(self._rules.spans_alone(taken)) > len(self._rules.spans_alone(line)) else line
 
     def _values(self) -> tuple[str, ...]:

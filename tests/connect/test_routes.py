@@ -251,3 +251,9 @@ async def test_hostile_names_start_nothing(ntm, lab):
             reply = await ntm.try_open(1, protocol=protocol, allow_telnet=True, **arguments)
             assert reply.error == "invalid_argument", (arguments, reply)
     assert not list(ntm.home.runtime.iterdir())
+
+
+async def test_a_config_value_that_cannot_be_taken_over_is_refused(ntm):
+    (ntm.home.path / ".ssh" / "config").write_text('HostKeyAlias "two words"\n')
+    reply = await ntm.try_open(1)
+    assert reply.error == "invalid_argument" and "~/.ssh/config" in reply.text

@@ -160,3 +160,9 @@ def test_a_diff_turns_the_old_into_the_new(old, new):
     for removed, added in reversed(list(changes(old, new))):
         patched[removed.start : removed.start + len(removed)] = [new[index] for index in added]
     assert patched == new
+
+
+async def test_a_long_paste_keeps_the_baseline_of_a_diff(terminal):
+    await terminal.write("show running-config")
+    await terminal.write("\n".join(["configure terminal", *(f"vlan {number}" for number in range(300)), "end"]))
+    assert (await terminal.write("show running-config", diff=True)).keys.get("changed") == "300"

@@ -46,7 +46,8 @@ def test_a_users_dialect_adds_to_the_others(tmp_path):
     for number, (text, complaint) in enumerate(
         [
             ("prompts: ['(']", "mend the pattern"),
-            ("errors: ['x*']", "every line"),
+            ("errors: ['x*']", "empty line"),
+            ("errors: ['^$']", "empty line"),
             ("errors: ['(?P<a>x)y', '(?P<a>z)y']", "clash"),
             ("\npromts: []", "line 2.*prompts"),
             ("masks: [{when: [a], pattern: 'a b'}]", "group"),

@@ -9,6 +9,7 @@ import pytest
 
 from ntm.terminal.prompts import name_in
 from ntm.terminal.vault import TOKEN
+from tests.support.lab import scripted
 from tests.support.wire import SPLITS, Wire
 
 FILES = sorted(Path(os.environ["NTM_RECORDINGS"]).glob("*.json")) if os.environ.get("NTM_RECORDINGS") else []
@@ -69,3 +70,25 @@ def test_every_command_ends_at_its_prompt_with_every_line(path, split):
                 line == original or SECRETS.search(original) or re.search("secret|password|snmp-server host", original)
             )
     assert not SECRETS.findall(wire.everything)
+
+
+@pytest.mark.skipif(not FILES, reason="NTM_RECORDINGS names no folder of recordings")
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+async def test_through_the_real_server(ntm, lab, path):
+    ntm.home.set_policy("runtime: {transcripts_enabled: true}")
+    recording = json.loads(path.read_text())
+    steps = [recording["greeting"].encode("latin-1")]
+    for typed, pages in commands(recording):
+        for key, page in zip([typed, *" " * (len(pages) - 1)], pages, strict=True):
+            steps += [key, page.encode("latin-1")]
+    device = scripted(*steps)
+    terminal = await ntm.open(await lab.ssh(device))
+    for typed, pages in commands(recording):
+        reply = await terminal.write(typed.removesuffix("\r"))
+        *expected, prompt = expected_lines(pages)
+        assert reply.state == ("secret" if prompt == "Password:" else "prompt"), reply
+        first, last = map(int, reply.keys.get("lines", "0-0").split("-"))
+        assert last - first == len(expected) + sum(len(LOG.findall(page)) for page in pages[:-1]), typed
+    assert device.received.decode() == "".join(step for step in steps if isinstance(step, str))
+    kept = ntm.everything_kept()
+    assert not SECRETS.findall(kept) and not any("--More--" in reply for reply in ntm.replies)

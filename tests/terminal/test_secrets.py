@@ -111,3 +111,8 @@ def test_a_secret_cannot_be_printed_or_saved():
     assert f"{secret} {secret!r} {[secret]}" == "<redacted> <redacted> [<redacted>]"
     with pytest.raises(TypeError):
         pickle.dumps(secret)
+
+
+def test_a_stored_secret_with_a_question_mark_stays_out_of_the_record():
+    masker = Wire(stored=("what?Gv7-secret",)).terminal.masker
+    assert masker.record("username what?Gv7-secret ?secret Other-1") == "username <redacted> secret <secret:1>"

@@ -103,7 +103,8 @@ masks:
   - when: [communit]
     after: '^\s*community[ -](?:name|string) {2,}(?:view|community-access|access)'
     pattern: '^\s*(?!-{3})(\S+)'
-    until: '^\s*$|^Total'
+    until: '^Total'
+    until_blank: true
     in_prose: true
   - {when: [communit], pattern: '\bcommunity(?:-name |-string |-map |\.\d+\.name=| index \S+ name )<value>'}
   - when: [communit]
@@ -142,7 +143,7 @@ commands:
     - 'request restart|shutdown system'
     - 'del[ete] $'
     - 'del[ete] *.bin|*.cfg|*.conf|*.dat|*.text|*.txt|*.img|*.zip|*.cc|*.pat|*.tar|*.tgz|*.had|*.old|*.bak'
-    - 'del[ete] saved*|backup*|config*|image*|all $'
+    - 'del[ete] *:*|saved*|backup*|config*|image*|all $'
     - 'del[ete] /*|*flash*|nvram*|disk*|slot*|usb*:*|cfcard:*|harddisk:*|sd*:*|startup*|file'
   prefixes: ['do|do-exec|run|exe[cute]']
   filters:
@@ -173,7 +174,7 @@ examples:
     exit, show reload, 'show run | include reload|erase', 'show log | i [0-9]+', '! reload later', enable]
   change: [system default switchport, 'snmp-server location DC1 (rel 2)', 'snmp-server contact Ops & Rest', reload can,
     frobnicate, reload cancel, 'show run > saved.txt', 'description reload; erase', sh]
-  destructive: ['? reload', 'relo?ad', exe reboot, request restart system, reload at 02:00 reason do not cancel,
+  destructive: ['delete crashinfo:core1', '? reload', 'relo?ad', exe reboot, request restart system, reload at 02:00 reason do not cancel,
     reload, REBOOT, do reload, 'show clock; reload', factory-reset all, restore factory-defaults]
   masked:
     - 'archive path ftp://ops:«Zx9qLong»@192.0.2.1/cfg'
