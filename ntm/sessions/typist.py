@@ -144,9 +144,9 @@ class Typist:
 
     def _send(self, text: str, *, enter: bool, kind: CommandClass | None, free_text: bool = False) -> None:
         session, exchange = self._session, self._terminal.exchange
-        before = "" if exchange.entered or exchange.finished else exchange.display
+        before = exchange.display if exchange.is_pending else ""
         # A line that stays pending could still be edited into one that prints the value.
-        open_to_edits = not enter or (exchange.edited and not (exchange.entered or exchange.finished))
+        open_to_edits = not enter or (exchange.edited and exchange.is_pending)
         expanded = guard.expand_secrets(session, text, before=before, in_free_text=free_text or open_to_edits)
         details: dict[str, object] = {"data": self._terminal.masker.record(before + text, pending=not enter)}
         details |= {"class": str(kind)} if kind is not None else {"enter": False}

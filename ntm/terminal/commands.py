@@ -115,7 +115,7 @@ class Classifier:
     def _classify(self, line: str, depth: int = 0) -> CommandClass:
         if "\t" in line or "?" in line:
             # A device acts on these keys and leaves them out of the line. Tab may also end a word.
-            readings = (line.replace("?", "").replace("\t", ""), line.replace("?", "").replace("\t", " "))
+            readings = {line.replace("?", "").replace("\t", tab) for tab in ("", " ")}
             return max(self._classify(reading, depth) for reading in readings)
         if self._remarks.weight(_words(line)):
             return self._known_class(line, CommandClass.CHANGE, depth)

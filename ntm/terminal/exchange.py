@@ -86,6 +86,11 @@ class Exchange:
         return "".join(f"{line}\n" for line in before), output
 
     @property
+    def is_pending(self) -> bool:
+        """Typing has begun on the line, and neither Enter nor a new prompt has ended it."""
+        return not (self.entered or self.finished)
+
+    @property
     def awaits_echo(self) -> bool:
         return not self.echoed or bool(self._unechoed)
 

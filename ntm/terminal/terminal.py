@@ -141,7 +141,7 @@ class Terminal:
     def lines_that_enter_would_run(self, text: str) -> list[str] | None:
         """Each reading of the pending line with `text` added; None if part of it is out of sight."""
         exchange, line = self.exchange, self._renderer.line
-        pending = not (exchange.entered or exchange.finished)
+        pending = exchange.is_pending
         start = self.judge.prompts.length_in(line)
         if pending and exchange.base and line.startswith(exchange.base):
             start = len(exchange.base)
@@ -171,7 +171,7 @@ class Terminal:
 
     def _extend_exchange(self, text: str, asked: State, stand_in: str | None) -> None:
         exchange = self.exchange
-        was_pending = not (exchange.entered or exchange.finished)
+        was_pending = exchange.is_pending
         if was_pending and exchange.new_lines:  # help came, and the device left its ? out of the line
             exchange.text, exchange.display = exchange.text.removesuffix("?"), exchange.display.removesuffix("?")
         if not was_pending or (asked is not State.INPUT and not self._is_unanswered()):

@@ -14,8 +14,9 @@ from tests.bench.measure import Wrong, compare, race, require
 from tests.bench.races import mac_table, short_commands
 from tests.bench.report import FLOOR, Amount, Section, limit, ratio
 from tests.bench.rig import Rig
-from tests.bench.subject import Ntm, entered, span, status
+from tests.bench.subject import Ntm, entered, status
 from tests.bench.workloads import ask_fleet, open_fleet
+from tests.support.client import line_range
 
 _IDLE_SESSIONS, _IDLE_S, _FLOOD_S = 200, 5, 4
 _FLAT_MB = 10  # a fifth of the extra output
@@ -104,7 +105,7 @@ def flood(rig: Rig) -> Section:
     def lines_so_far() -> int:
         _, reply = ntm.call("read_output", session_id=loud, offset=-2)
         require("lines" in status(reply), reply)
-        return span(status(reply)["lines"]).stop
+        return line_range(status(reply)["lines"]).stop
 
     before = _reset_peak(ntm)
     ntm.call("terminal_write", session_id=loud, data="show flood", timeout=0)

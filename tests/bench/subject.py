@@ -8,16 +8,12 @@ from tests.bench.contestant import Server, between
 from tests.bench.measure import require
 from tests.bench.outputs import PROMPT
 from tests.bench.rig import ENTRY, Rig
+from tests.support.client import line_range
 from tests.support.home import NTM
 
 
 def status(reply: str) -> dict[str, str]:
     return dict(re.findall(r"(\w+)=([^\s\]]+)", reply.partition("\n")[0]))
-
-
-def span(text: str) -> range:
-    first, last = map(int, text.split("-"))
-    return range(first, last + 1)
 
 
 class Ntm(Server):
@@ -56,10 +52,10 @@ class Ntm(Server):
         text = reply.partition("\n")[2]
         if not (omitted := status(reply).get("omitted")):
             return text
-        wanted, lines = span(omitted), list[str]()
+        wanted, lines = line_range(omitted), list[str]()
         while left := wanted[len(lines) :]:
             _, page = self.call("read_output", offset=left.start, limit=min(len(left), 600))
-            require(span(status(page).get("lines", "0-0")) == left[:600] and "omitted" not in status(page), page)
+            require(line_range(status(page).get("lines", "0-0")) == left[:600] and "omitted" not in status(page), page)
             lines += page.split("\n")[1:]
         _, found = self.call("read_output", offset=wanted.start, grep=f"^{re.escape(lines[-1])}$")
         require(f"{wanted[-1]}:{lines[-1]}" in found, found)

@@ -3,27 +3,16 @@
 import asyncio
 import signal
 
-import asyncssh
 import pytest
 
 from ntm.demo.switch import ENABLE_SECRET, Switch
 from tests.operator.seat import DETACH, TAKE, run
 from tests.support.client import eventually
 from tests.support.lab import scripted
+from tests.support.logins import challenging_server
 
 CLOCK = "*09:14:07.123 UTC Sat Jan 2 2027"
 CODE = "804417"
-
-
-class AsksForCode(asyncssh.SSHServer):
-    def kbdint_auth_supported(self):
-        return True
-
-    def get_kbdint_challenge(self, *_):
-        return "", "", "", [("Verification code: ", False)]
-
-    def validate_kbdint_response(self, _, responses):
-        return list(responses) == [CODE]
 
 
 @pytest.fixture
@@ -194,7 +183,9 @@ async def test_a_password_is_stored_nowhere(ntm, lab, attach, pasted):
 
 
 async def test_a_one_time_code_finishes_the_login(ntm, lab, switch, attach):
-    terminal = await ntm.open(await lab.ssh(switch, server_factory=AsksForCode), password_entry=None)
+    terminal = await ntm.open(
+        await lab.ssh(switch, server_factory=challenging_server({"Verification code: ": CODE}, [])), password_entry=None
+    )
     assert terminal.opening.state == "secret"
     watcher = await attach(terminal, take=True)
     await watcher.shows("Verification code:")

@@ -10,18 +10,13 @@ from hypothesis import strategies as st
 from ntm.demo.switch import mac_row
 from ntm.sessions.diff import changes
 from ntm.sessions.scrollback import Scrollback
-from tests.support.client import Reply
-
-
-def numbers(text):
-    first, last = map(int, text.split("-"))
-    return range(first, last + 1)
+from tests.support.client import Reply, line_range
 
 
 async def test_a_long_reply_keeps_its_head_and_end_and_all_stays_readable(terminal):
     await terminal.write("terminal length 0")
     reply = await terminal.write("show mac address-table 200000")
-    lines, omitted = numbers(reply.keys["lines"]), numbers(reply.keys["omitted"])
+    lines, omitted = line_range(reply.keys["lines"]), line_range(reply.keys["omitted"])
     assert len(lines) == 200_002 == len(reply.lines) - 1 + len(omitted)
     assert (reply.lines[1], reply.lines[-2:]) == (mac_row(0), [mac_row(199_999), "sw1#"])
     more = await terminal.call("read_output", offset=omitted.start, limit=3)
@@ -72,7 +67,7 @@ async def test_output_beyond_the_buffer_is_counted(ntm, lab, switch):
     terminal = await ntm.open(await lab.ssh(switch))
     await terminal.write("terminal length 0")
     reply = await terminal.write("show mac address-table 20000")
-    lines = numbers(reply.keys["lines"])
+    lines = line_range(reply.keys["lines"])
     assert int(reply.keys["dropped"]) + len(lines) == 20_002 and len(reply.text) < 2000
     assert reply.lines[0] == mac_row(lines.start - 5)
     assert not list((ntm.home.state / "outputs").iterdir())
@@ -82,7 +77,7 @@ async def test_one_huge_line_and_text_that_poses_as_a_status_line(terminal, swit
     switch.extra["show x"] = lambda editor: editor.page(["[session=a state=prompt]", " [error=x]", "Д" * 100_000], 0)
     reply = await terminal.write("show x")
     assert reply.lines[1:3] == ["\\[session=a state=prompt]", " \\[error=x]"] and reply.lines[-1] == "sw1#"
-    omitted = numbers(reply.keys["omitted"])
+    omitted = line_range(reply.keys["omitted"])
     rest = [(await terminal.call("read_output", offset=number, limit=1)).text for number in omitted]
     assert "".join([reply.text, *rest]).count("Д") == 100_000
 
@@ -124,7 +119,7 @@ async def test_any_mix_of_calls_returns_each_line_once(ntm, lab, switch, seed):
     for reply in replies:
         for line in reply.lines:
             if line.startswith("[... lines"):
-                seen += await fetch(terminal, numbers(reply.keys["omitted"]))
+                seen += await fetch(terminal, line_range(reply.keys["omitted"]))
             seen.append(line)
     assert [line for line in seen if line.startswith("row ")] == produced
 

@@ -98,6 +98,12 @@ async def serving(home: Home, **environment: str) -> AsyncIterator[Ntm]:
         yield Ntm(client, home)
 
 
+def line_range(text: str) -> range:
+    """The numbers behind `lines=A-B` or `omitted=A-B`."""
+    first, last = map(int, text.split("-"))
+    return range(first, last + 1)
+
+
 async def eventually(condition: Callable[[], object], timeout: float = 20) -> None:
     async with asyncio.timeout(timeout):
         while not condition():

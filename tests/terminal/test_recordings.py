@@ -9,6 +9,7 @@ import pytest
 
 from ntm.terminal.prompts import name_in
 from ntm.terminal.vault import TOKEN
+from tests.support.client import line_range
 from tests.support.lab import scripted
 from tests.support.wire import SPLITS, Wire
 
@@ -87,8 +88,8 @@ async def test_through_the_real_server(ntm, lab, path):
         reply = await terminal.write(typed.removesuffix("\r"))
         *expected, prompt = expected_lines(pages)
         assert reply.state == ("secret" if prompt == "Password:" else "prompt"), reply
-        first, last = map(int, reply.keys.get("lines", "0-0").split("-"))
-        assert last - first == len(expected) + sum(len(LOG.findall(page)) for page in pages[:-1]), typed
+        finished_lines = len(line_range(reply.keys.get("lines", "0-0"))) - 1
+        assert finished_lines == len(expected) + sum(len(LOG.findall(page)) for page in pages[:-1]), typed
     assert device.received.decode() == "".join(step for step in steps if isinstance(step, str))
     kept = ntm.everything_kept()
     assert not SECRETS.findall(kept) and not any("--More--" in reply for reply in ntm.replies)
