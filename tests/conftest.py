@@ -10,6 +10,7 @@ from ntm.demo.switch import Switch
 from tests.support.client import serving
 from tests.support.home import ENTRIES, ROOT, Home, PassStore
 from tests.support.lab import Lab
+from tests.support.seat import Seat
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -74,3 +75,17 @@ def switch():
 @pytest.fixture
 async def terminal(ntm, lab, switch):
     return await ntm.open(await lab.ssh(switch))
+
+
+@pytest.fixture
+async def seat(home):
+    """Starts `ntm` with the given arguments in a terminal of its own."""
+    seats = []
+
+    def start(*arguments, **options):
+        seats.append(Seat(home, *arguments, **options))
+        return seats[-1]
+
+    yield start
+    for started in seats:
+        started.close()

@@ -11,11 +11,12 @@ from typing import Literal, NamedTuple
 
 import click
 
-from ntm import dialect_files, paths, programs
+from ntm import paths, programs
 from ntm.cli import opencode_check
+from ntm.cli.dialect_examples import failed_examples
 from ntm.credentials.stores import store_dir
+from ntm.dialects import files as dialect_files
 from ntm.policy.settings import Policy, load_policy, policy_file
-from ntm.terminal.examples import failed_examples
 from ntm.yaml_file import FileError
 
 _USES = {

@@ -12,7 +12,7 @@ from ntm import programs
 from ntm.credentials.entries import KEYRING
 from ntm.credentials.secret import Secret
 from ntm.errors import NtmError
-from ntm.terminal.keys import CONTROL
+from ntm.keys import CONTROL
 
 LOOKUP_TIMEOUT_S = 15
 _MAX_BYTES = 1000  # ssh cuts a longer answer from askpass

@@ -14,7 +14,7 @@ from pathlib import Path
 from ntm.errors import NtmError
 from ntm.operator import client, protocol
 from ntm.operator.watcher import Watcher, describe
-from ntm.sessions.registry import Registry
+from ntm.service.registry import Registry
 
 
 class ControlServer:

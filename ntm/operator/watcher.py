@@ -5,11 +5,11 @@ import json
 import os
 from math import inf
 
+from ntm.dialogue.state import State
 from ntm.errors import NtmError
 from ntm.operator.protocol import Message, encode
-from ntm.sessions.keyboard import Keyboard
+from ntm.sessions.input.keyboard import Keyboard
 from ntm.sessions.session import Session
-from ntm.terminal.state import State
 
 _RECENT_LINES = 200
 _FRAME_S, _FRAME_CHARACTERS = 0.01, 1000  # bulk output is gathered, so that a watcher costs little

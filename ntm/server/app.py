@@ -21,7 +21,7 @@ from ntm.server.handlers import Handlers
 from ntm.server.pipes import DirectOutput, open_pipes
 from ntm.server.replies import Reply
 from ntm.server.tools import TOOLS, input_schema
-from ntm.sessions.registry import Registry
+from ntm.service.registry import Registry
 
 USAGE_URI = "network-terminal://usage"
 PROGRESS_S = 5.0  # each notification restarts a client's own time limit

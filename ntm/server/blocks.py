@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
+from ntm.dialogue.state import State
 from ntm.errors import NtmError
-from ntm.sessions import excerpt, search
-from ntm.sessions.diff import diff
-from ntm.sessions.excerpt import Excerpt, Position
 from ntm.sessions.outcome import Outcome
-from ntm.sessions.patterns import Pattern
+from ntm.sessions.output import excerpt, search
+from ntm.sessions.output.diff import diff
+from ntm.sessions.output.excerpt import Excerpt, Position
+from ntm.sessions.output.patterns import Pattern
 from ntm.sessions.session import Session
-from ntm.terminal.state import State
 
 DEFAULT_MAX_BYTES = 40_000
 

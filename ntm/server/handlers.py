@@ -6,27 +6,29 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from ntm import keys
 from ntm.arguments import split_list
 from ntm.connect import serial_ports
 from ntm.connect.request import OpenRequest
 from ntm.credentials import stores
 from ntm.credentials.entries import canonical_entry
 from ntm.errors import NtmError
+from ntm.masking import redaction
 from ntm.server import tools
 from ntm.server.blocks import Block, View, blocks_of
 from ntm.server.replies import Reply, compose
-from ntm.sessions import excerpt, fleet, search
-from ntm.sessions.excerpt import MAX_LINES, Excerpt
-from ntm.sessions.opening import open_sessions
+from ntm.service import fleet
+from ntm.service.opening import open_sessions
+from ntm.service.registry import Registry
+from ntm.sessions.input.secret_writing import write_secret
+from ntm.sessions.input.write_order import BREAK, Write, split_lines
+from ntm.sessions.input.writing import write
 from ntm.sessions.outcome import Outcome
-from ntm.sessions.patterns import Pattern
-from ntm.sessions.reading import read
-from ntm.sessions.registry import Registry
-from ntm.sessions.secret_writing import write_secret
+from ntm.sessions.output import excerpt, search
+from ntm.sessions.output.excerpt import MAX_LINES, Excerpt
+from ntm.sessions.output.patterns import Pattern
+from ntm.sessions.output.reading import read
 from ntm.sessions.session import Session
-from ntm.sessions.write_order import BREAK, Write, split_lines
-from ntm.sessions.writing import write
-from ntm.terminal import keys, redaction
 from ntm.yaml_file import nearest
 
 

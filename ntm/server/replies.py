@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ntm.server.blocks import Block
-from ntm.sessions.excerpt import MAX_LINES, Excerpt
+from ntm.sessions.output.excerpt import MAX_LINES, Excerpt
 
 _STATUS_LIKE = re.compile(r"^([^\w\n\[]{0,8})(?=\[\W{0,4}(?:sessions?|error|host) ?=)", re.MULTILINE | re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from ntm.dialects.commands import CommandClass
+from ntm.dialogue.state import State
 from ntm.errors import NtmError
-from ntm.sessions.excerpt import Excerpt
+from ntm.sessions.output.excerpt import Excerpt
 from ntm.sessions.session import Session
-from ntm.terminal.commands import CommandClass
-from ntm.terminal.state import State
 
 _MAX_REMEMBERED_COMMANDS = 256
 

@@ -13,18 +13,18 @@ from ntm.connect import failures
 from ntm.connect.request import OpenRequest
 from ntm.connect.route import Hop, Route
 from ntm.credentials.entries import Scope
+from ntm.dialects.commands import CommandClass
+from ntm.dialects.rulebook import Rulebook
+from ntm.dialogue.state import RUNNING, State, Verdict
 from ntm.errors import NtmError
+from ntm.keys import ENTER
+from ntm.masking.masker import Masker
+from ntm.masking.vault import REDACTED, Vault
 from ntm.policy.settings import Policy
-from ntm.sessions.link import Link
-from ntm.sessions.scrollback import Scrollback
-from ntm.sessions.transcript import Transcript
-from ntm.terminal.commands import CommandClass
-from ntm.terminal.keys import ENTER
-from ntm.terminal.masking import Masker
-from ntm.terminal.rulebook import Rulebook
-from ntm.terminal.state import RUNNING, State, Verdict
-from ntm.terminal.terminal import Terminal
-from ntm.terminal.vault import REDACTED, Vault
+from ntm.sessions.link.client import Link
+from ntm.sessions.output.scrollback import Scrollback
+from ntm.sessions.output.transcript import Transcript
+from ntm.sessions.terminal import Terminal
 
 next_tick = itertools.count(1).__next__  # orders calls and replies
 

@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Callable
 
+from ntm.dialogue.state import State
 from ntm.errors import NtmError
 from ntm.policy.settings import Policy
 from ntm.sessions.session import Session
-from ntm.terminal.state import State
 
 _KEEP_CLOSED_S = 3600
 

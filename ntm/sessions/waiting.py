@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from math import inf
 
-from ntm.sessions.patterns import Pattern
+from ntm.dialogue.judge import UNKNOWN_S
+from ntm.dialogue.state import State
+from ntm.sessions.output.patterns import Pattern
 from ntm.sessions.session import Session
-from ntm.terminal.judge import UNKNOWN_S
-from ntm.terminal.state import State
 
 _MATCH_S = 0.05  # `wait_for` runs on the loop, so one look at new output must be brief
 _SILENT_LOGIN_CHECK_S = 0.25

@@ -5,11 +5,11 @@ import re
 
 from ntm.connect.address import parse_address
 from ntm.credentials.entries import canonical_entry
-from ntm.dialect_files import load_rulebook
+from ntm.dialects.files import load_rulebook
 from ntm.errors import NtmError
+from ntm.screen.renderer import Renderer
 from ntm.server.tools import TOOLS
-from ntm.sessions.patterns import Pattern
-from ntm.terminal.renderer import Renderer
+from ntm.sessions.output.patterns import Pattern
 from tests.support.wire import Wire
 
 SECRET = "Zx9q-Wv7k+Lp2m"

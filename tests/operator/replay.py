@@ -8,11 +8,11 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ntm.dialect_files import load_rulebook
-from ntm.terminal.masking import Masker
-from ntm.terminal.state import State
-from ntm.terminal.terminal import Terminal
-from ntm.terminal.vault import Vault
+from ntm.dialects.files import load_rulebook
+from ntm.dialogue.state import State
+from ntm.masking.masker import Masker
+from ntm.masking.vault import Vault
+from ntm.sessions.terminal import Terminal
 
 
 @dataclass

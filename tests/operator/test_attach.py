@@ -9,9 +9,9 @@ import pyte
 import pytest
 
 from ntm.demo.switch import ENABLE_SECRET, PASSWORD, Switch, mac_row
-from tests.operator.seat import DETACH, piped, run
 from tests.support.client import eventually
 from tests.support.lab import scripted
+from tests.support.seat import DETACH, piped, run
 
 CLOCK = "*09:14:07.123 UTC Sat Jan 2 2027"
 # Clipboard, title, device attributes, cursor report, title report, a setting's value, colour query, answerback,

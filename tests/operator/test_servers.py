@@ -13,8 +13,8 @@ import pytest
 from ntm.demo.switch import Switch
 from ntm.operator import protocol
 from ntm.operator.client import Connection, OperatorError
-from tests.operator.seat import piped, run
 from tests.support.client import eventually, serving
+from tests.support.seat import piped, run
 
 NOBODY = 65534
 

@@ -6,10 +6,10 @@ import signal
 import pytest
 
 from ntm.demo.switch import ENABLE_SECRET, Switch
-from tests.operator.seat import DETACH, TAKE, run
 from tests.support.client import eventually
 from tests.support.lab import scripted
 from tests.support.logins import challenging_server
+from tests.support.seat import DETACH, TAKE, run
 
 CLOCK = "*09:14:07.123 UTC Sat Jan 2 2027"
 CODE = "804417"

@@ -2,11 +2,11 @@
 
 import random
 
-from ntm.dialect_files import load_rulebook
-from ntm.terminal.masking import Masker
-from ntm.terminal.state import State
-from ntm.terminal.terminal import Terminal
-from ntm.terminal.vault import Vault
+from ntm.dialects.files import load_rulebook
+from ntm.dialogue.state import State
+from ntm.masking.masker import Masker
+from ntm.masking.vault import Vault
+from ntm.sessions.terminal import Terminal
 
 SPLITS = ["whole", "bytes", 1, 2, 3]  # a number seeds random splits
 

@@ -1,0 +1,34 @@
+"""Runs a dialect's examples against the whole rulebook, for the tests and for `ntm check`."""
+
+import re
+from collections.abc import Iterator
+
+from ntm.dialects.commands import CommandClass
+from ntm.dialects.rulebook import Rulebook
+from ntm.dialects.schema import Examples
+from ntm.masking.masker import Masker
+from ntm.masking.vault import TOKEN, Vault
+
+MARKED_SECRET = re.compile("«(.*?)»", re.DOTALL)
+
+
+def failed_examples(examples: Examples, rules: Rulebook) -> Iterator[str]:
+    for kind, lines in examples.lines.items():
+        for line in lines:
+            if rules.kind(line) != kind:
+                yield f"{line!r} is taken for {rules.kind(line)}, not {kind}"
+    for line in examples.errors + examples.not_errors:
+        if bool(rules.is_error(line)) != (line in examples.errors):
+            yield f"{line!r} is {'' if rules.is_error(line) else 'not '}taken for an error"
+    for line in examples.logs:
+        if not rules.is_log(line):
+            yield f"{line!r} is not taken for a log message"
+    for expected in CommandClass:
+        for line in getattr(examples, str(expected)):
+            if (found := rules.commands.classify(line)) is not expected:
+                yield f"{line!r} is classed as {found}, not {expected}"
+    for text in examples.masked + examples.untouched:
+        masker = Masker(rules.masks, Vault(), "example")
+        masked = masker.push(MARKED_SECRET.sub(r"\1", text.rstrip("\n")) + "\n") + masker.release()
+        if TOKEN.sub("«»", masked).rstrip("\n") != MARKED_SECRET.sub("«»", text).rstrip("\n"):
+            yield f"{text!r} is masked as {masked!r}"

@@ -1,0 +1,115 @@
+"""The format of a dialect file: what is known about one family of devices. See docs/devices.md."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from ntm.keys import key_text
+from ntm.yaml_file import Section
+
+
+def _known_key(name: str) -> str:
+    if len(name) > 1 and key_text(name) is None:
+        raise ValueError("expected one character, or a key name such as space or ctrl-x")
+    return key_text(name) or name
+
+
+Key = Annotated[str, AfterValidator(_known_key)]
+Words = Annotated[list[Annotated[str, Field(pattern="^[ -~]+$"), AfterValidator(str.lower)]], Field(min_length=1)]
+Command = Annotated[str, Field(pattern=r"\S")]
+Kind = Literal["prompt", "continuation", "question", "username", "password", "secret", "pager", "progress", "other"]
+
+
+class Pager(Section):
+    marker: str
+    key: Key = " "
+    quit: Key = "q"
+    live: bool = False  # it redraws for ever, and only `quit` ends it
+    weak: bool = False  # ordinary output can look like this marker
+
+
+class LineClearing(Section):
+    prompt: str
+    key: Key
+
+
+class Mask(Section):
+    when: Words  # a line without any of these is passed over, which keeps plain output fast
+    pattern: str  # each group is a secret
+    in_prose: bool = False  # its shape is proof enough, even in a description
+    after: str | None = None  # a heading: `when` is then looked for in it, and `pattern` in later lines
+    until: str | None = None
+    until_blank: bool = False
+    lines: int = Field(200, gt=0)
+
+
+class Wrap(Section):
+    when: Words
+    pattern: str  # matches a line that goes on in the next; its group, if any, is the continuation mark
+
+
+class Commands(Section):
+    read: list[Command] = []
+    change: list[Command] = []
+    destructive: list[Command] = []
+    prefixes: list[Command] = []
+    filters: list[Command] = []
+    writing_filters: list[Command] = []
+    remarks: list[Command] = []
+    hops: list[Command] = []
+
+
+class Examples(Section):
+    lines: dict[Kind, list[str]] = {}
+    errors: list[str] = []
+    not_errors: list[str] = []
+    logs: list[str] = []
+    read: list[str] = []
+    change: list[str] = []
+    destructive: list[str] = []
+    masked: list[str] = []  # with each secret between « and »
+    untouched: list[str] = []
+
+
+class Dialect(Section):
+    prompts: list[str] = []
+    not_prompts: list[str] = []
+    continuations: list[str] = []
+    questions: list[str] = []
+    one_key_questions: list[str] = []
+    saving_questions: list[str] = []
+    menus: list[str] = []
+    usernames: list[str] = []
+    passwords: list[str] = []
+    secrets: list[str] = []
+    progress: list[str] = []
+    login_failures: list[str] = []
+    errors: list[str] = []
+    logs: list[str] = []
+    text_commands: list[str] = []
+    text_notices: list[str] = []
+    pagers: list[Pager] = []
+    clear_line: list[LineClearing] = []
+    commands: Commands = Commands()
+    masks: list[Mask] = []
+    secret_types: list[str] = []
+    prose: list[str] = []
+    wraps: list[Wrap] = []
+    examples: Examples = Examples()
+
+    def patterns(self) -> list[str]:
+        listed = [value for _, field in self if isinstance(field, list) for value in field]
+        nested = [
+            getattr(value, name, None) for value in listed for name in ("marker", "prompt", "pattern", "after", "until")
+        ]
+        return [value for value in listed + nested if isinstance(value, str)]
+
+
+def pattern_problem(pattern: str) -> str | None:
+    try:
+        if re.compile(f"(?:{pattern})").search(""):
+            return "it matches an empty line"
+    except re.error as error:
+        return error.msg
+    return None

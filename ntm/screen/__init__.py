@@ -1,0 +1,1 @@
+"""Turns a device's bytes into lines and into a screen."""

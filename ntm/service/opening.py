@@ -1,0 +1,126 @@
+"""Opens the sessions of one open_session call."""
+
+import asyncio
+import contextlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from ntm.arguments import split_list
+from ntm.connect.planner import check_request, plan_route
+from ntm.connect.request import OpenRequest
+from ntm.connect.route import PLAINTEXT, Route
+from ntm.credentials import stores
+from ntm.credentials.entries import Scope, canonical_entry
+from ntm.credentials.secret import Secret
+from ntm.errors import NtmError
+from ntm.service.registry import Registry
+from ntm.sessions.link.login import Login
+from ntm.sessions.link.trial import Trial
+from ntm.sessions.outcome import Outcome
+from ntm.sessions.session import Session, Terms
+from ntm.sessions.timeouts import bounded_timeout
+
+
+async def open_sessions(registry: Registry, request: OpenRequest) -> list[Outcome]:
+    hosts = list(dict.fromkeys(split_list(request.host)))
+    if not hosts:
+        raise NtmError("invalid_argument", "host: give a name or an address.")
+    opening = _Opening(registry, request)
+    with opening.recording_denial(request.host):
+        check_request(request, opening.terms.policy)
+    registry.check_room(len(hosts), opening.terms.policy)
+    tasks = [asyncio.create_task(opening.open(host)) for host in hosts]
+    try:
+        return await asyncio.gather(*tasks)
+    except BaseException:
+        # Nobody will learn these ids, so the sessions must not stay.
+        for task in tasks:
+            task.cancel()
+        for session in opening.sessions:
+            session.close("cancelled")
+        raise
+    finally:
+        opening.cancel_lookups()
+
+
+class _Opening:
+    def __init__(self, registry: Registry, request: OpenRequest) -> None:
+        self._registry, self._request = registry, request
+        policy, rules = registry.load_settings()
+        references = [request.password_entry, request.key_passphrase_entry, request.socks_password_entry]
+        references += [entry for entry in split_list(request.jump_password_entry) if entry != "-"]
+        scope = Scope(map(canonical_entry, filter(None, references)), split_list(request.secret_entries))
+        # The request lives as long as its sessions, so it must not keep the password.
+        kept = request.model_copy(update={"password": None})
+        self.terms = Terms(kept, policy, rules, registry.audit(policy), registry.vault, scope)
+        self._timeout = bounded_timeout(request.timeout or None, policy)
+        self.sessions: list[Session] = []
+        self._lookups: dict[str, asyncio.Task[Secret]] = {}
+        self._trials: defaultdict[str, Trial] = defaultdict(Trial)
+
+    @contextlib.contextmanager
+    def recording_denial(self, host: str) -> Iterator[None]:
+        try:
+            yield
+        except NtmError as error:
+            if error.code == "policy_denied":
+                self.terms.audit.record("open", error.code, "", host[:300], "model")
+            raise
+
+    async def open(self, host: str) -> Outcome:
+        try:
+            async with self._registry.planning:
+                with self.recording_denial(host):
+                    route = await plan_route(self._request, host, self.terms.policy)
+        except NtmError as error:
+            return Outcome(host=host, error=error)
+        try:
+            async with self._registry.login_slot(route):
+                return await self._connect(route)
+        except NtmError as error:
+            if "proxy_command_ignored" in route.warnings:
+                error = NtmError(error.code, f"{error.message}\nntm does not run ProxyCommand: use jump or socks.")
+            return Outcome(host=host, error=error)
+
+    async def _connect(self, route: Route) -> Outcome:
+        entries = {
+            entry for hop in route.hops for entry in (hop.password_entry, hop.passphrase_entry) if entry is not None
+        }
+        lookups = self._start_lookups(entries)
+        if any(lookup.done() for lookup in lookups):
+            await asyncio.shield(asyncio.gather(*lookups))  # do not connect for a secret that is known to be missing
+        session = self._registry.start(route, self.terms)
+        self.sessions.append(session)
+        session.calls += 1
+        try:
+            # The client connects meanwhile. Its output stays unread until the secrets can be redacted.
+            secrets = {entry: await asyncio.shield(self._lookups[entry]) for entry in entries}
+            login = Login(session, secrets, self._trials)
+            session.link.start(session)
+            state = await login.run(self._timeout)
+            session.record("open", "ok", "model")
+        except NtmError as error:
+            session.close(error.code, failure=error)
+            self._registry.forget(session)
+            raise
+        finally:
+            session.calls -= 1
+        return Outcome(session, state, warnings=session.warnings)
+
+    def _start_lookups(self, entries: Iterable[str]) -> list[asyncio.Task[Secret]]:
+        for entry in entries:
+            if entry not in self._lookups:
+                self._lookups[entry] = asyncio.create_task(self._look_up(entry))
+        return [self._lookups[entry] for entry in entries]
+
+    async def _look_up(self, entry: str) -> Secret:
+        if entry == PLAINTEXT:
+            secret = stores.typeable(self._request.password or "", "`password`")
+        else:
+            secret = await stores.look_up(entry)
+        self.terms.vault.add_stored(secret.reveal())
+        return secret
+
+    def cancel_lookups(self) -> None:
+        for lookup in self._lookups.values():
+            lookup.cancel()

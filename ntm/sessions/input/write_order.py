@@ -1,0 +1,37 @@
+"""What one call asks to have typed."""
+
+import re
+from dataclasses import dataclass, field
+
+from ntm import keys
+from ntm.errors import NtmError
+from ntm.sessions.output.patterns import Pattern
+from ntm.sessions.session import next_tick
+
+BREAK = "break"
+
+
+@dataclass(frozen=True)
+class Write:
+    lines: list[str]
+    enter: bool = True  # after the last line
+    key: str | None = None  # the bytes of a key, or BREAK, in place of lines
+    timeout: float | None = None
+    wait_for: Pattern | None = None
+    pager: bool = True
+    stop_on_error: bool = True
+    force: bool = False
+    approved: bool = False
+    allow_plaintext: bool = False
+    called_at: int = field(default_factory=next_tick)
+
+
+def split_lines(data: str) -> tuple[list[str], bool]:
+    """The lines of a paste, and whether it ends in a line break."""
+    lines = re.split(r"\r\n|\r|\n", data.removeprefix("\ufeff"))
+    if any(keys.RUNS_LINE.intersection(line) for line in lines):
+        raise NtmError(
+            "invalid_argument", "data holds Ctrl-Z or Ctrl-O, which run the line. Send such a key with `key`."
+        )
+    ends_in_break = len(lines) > 1 and not lines[-1]
+    return lines[:-1] if ends_in_break else lines, ends_in_break

@@ -1,0 +1,1 @@
+"""One connection: the client program in its PTY, and the login."""

@@ -1,0 +1,1 @@
+"""The scrollback, and what each reader gets from it."""

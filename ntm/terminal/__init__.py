@@ -1,1 +1,0 @@
-"""Bytes in; lines, state and keys out. No I/O and no clock of its own."""
