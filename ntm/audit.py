@@ -6,7 +6,7 @@ import os
 import time
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Protocol
 
 from ntm import paths
 from ntm.errors import NtmError
@@ -20,6 +20,10 @@ def rotated_files(path: Path) -> list[Path]:
     prefix = f"{path.name}."
     parts = [part for part in path.parent.glob("*") if part.name.startswith(prefix) and part.suffix[1:].isdigit()]
     return sorted(parts, key=lambda part: int(part.suffix[1:]))
+
+
+class Records(Protocol):
+    def record(self, event: str, outcome: str, session_id: str, host: str, actor: Actor, **details: object) -> None: ...
 
 
 class Audit:

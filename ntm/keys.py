@@ -8,6 +8,10 @@ INTERRUPT = "\x03"
 CLEAR_LINE = "\x15"
 # Ctrl-Z runs the pending line before it leaves config mode; Ctrl-O runs it in readline.
 RUNS_LINE = frozenset("\r\n\x1a\x0f")
+STOPS = (INTERRUPT, "\x1e")
+CLEARS_LINE = (CLEAR_LINE, INTERRUPT, "\x18")
+ERASES = ("\b", "\x7f")
+ADDS_TEXT = ("\t", "\x1b[A", "\x1b[B", "\x10", "\x0e", "\x12", "\x19")  # completion, history and yank
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 _KEYS = {

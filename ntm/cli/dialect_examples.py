@@ -7,6 +7,7 @@ from ntm.dialects.commands import CommandClass
 from ntm.dialects.rulebook import Rulebook
 from ntm.dialects.schema import Examples
 from ntm.masking.masker import Masker
+from ntm.masking.rules import mask_rules_of
 from ntm.masking.vault import TOKEN, Vault
 
 MARKED_SECRET = re.compile("«(.*?)»", re.DOTALL)
@@ -28,7 +29,7 @@ def failed_examples(examples: Examples, rules: Rulebook) -> Iterator[str]:
             if (found := rules.commands.classify(line)) is not expected:
                 yield f"{line!r} is classed as {found}, not {expected}"
     for text in examples.masked + examples.untouched:
-        masker = Masker(rules.masks, Vault(), "example")
+        masker = Masker(mask_rules_of(rules), Vault(), "example")
         masked = masker.push(MARKED_SECRET.sub(r"\1", text.rstrip("\n")) + "\n") + masker.release()
         if TOKEN.sub("«»", masked).rstrip("\n") != MARKED_SECRET.sub("«»", text).rstrip("\n"):
             yield f"{text!r} is masked as {masked!r}"

@@ -9,7 +9,7 @@ from ntm import paths, programs
 from ntm.connect import host_keys
 from ntm.connect.request import OpenRequest
 from ntm.connect.route import Route
-from ntm.connect.ssh_command import SshCommands, log_file, new_keys_file, python_wrapper
+from ntm.connect.ssh_command import SshCommands, log_file, log_sink, new_keys_file, python_wrapper
 from ntm.policy.settings import Runtime
 
 _FLOW = {"none": "n", "xonxoff": "x", "rtscts": "h"}
@@ -62,7 +62,7 @@ def _telnet(route: Route, request: OpenRequest, runtime: Runtime, scratch: Path,
     if last and route.hops[last - 1].ssh:
         fifo = scratch / "forwarder.fifo"
         argv = commands.forwarder(last - 1, fifo, "DEBUG2")
-        plan["forwarder"] = {"argv": argv, "fifo": str(fifo), "log": str(log_file(scratch, last - 1))}
+        plan["forwarder"] = {"argv": argv, "fifo": str(fifo), "log": str(log_sink(scratch, last - 1))}
     elif last:
         plan["socks"] = commands.socks_arguments()
     return [*python_wrapper("console_relay.py"), json.dumps(plan)]

@@ -27,6 +27,16 @@ def log_file(scratch: Path, index: int) -> Path:
     return scratch / f"{index}.log"
 
 
+def log_pipe(scratch: Path, index: int) -> Path:
+    """Where it exists, the hop logs through it, so that ntm learns at once when that hop has let it in."""
+    return scratch / f"{index}.pipe"
+
+
+def log_sink(scratch: Path, index: int) -> Path:
+    pipe = log_pipe(scratch, index)
+    return pipe if pipe.exists() else log_file(scratch, index)
+
+
 def new_keys_file(scratch: Path, index: int) -> Path:
     return scratch / f"{index}.keys"
 
@@ -69,7 +79,7 @@ class SshCommands:
 
     def socks_arguments(self) -> list[str]:
         proxy, following = self._hops[:2]
-        log = str(log_file(self._scratch, 0))
+        log = str(log_sink(self._scratch, 0))
         return [log, proxy.host, str(proxy.port), proxy.user or "", following.host, str(following.port)]
 
     def _options(self, index: int, hop: Hop, ssh: SshSettings) -> list[tuple[str, str]]:
@@ -101,7 +111,7 @@ class SshCommands:
         if index == 0:
             return {}
         if self._hops[index - 1].ssh:
-            return {"ProxyCommand": _shell_words(self.forwarder(index - 1, log_file(self._scratch, index - 1)))}
+            return {"ProxyCommand": _shell_words(self.forwarder(index - 1, log_sink(self._scratch, index - 1)))}
         command = [*python_wrapper("socks_connect.py"), *self.socks_arguments()]
         return {"ProxyCommand": _shell_words(command), "ProxyUseFdpass": "yes"}
 

@@ -101,13 +101,21 @@ class Classifier:
 
         self._classes = {kind: table(str(kind)) for kind in CommandClass}
         self._prefixes, self._remarks, self._hops = table("prefixes"), table("remarks"), table("hops")
+        self._remote_logins = table("remote_logins")
         self._filters, self._writing_filters = table("filters"), table("writing_filters")
         self.classify = lru_cache(maxsize=256)(self._classify)
+        self.is_remote_login = lru_cache(maxsize=256)(self._is_remote_login)
 
     def is_hop(self, line: str) -> bool:
         """Whether another prompt is likely to follow this command."""
+        return self._starts_with(self._hops, line) or self.is_remote_login(line)
+
+    def _is_remote_login(self, line: str) -> bool:
+        return self._starts_with(self._remote_logins, line)
+
+    def _starts_with(self, table: _Table, line: str) -> bool:
         words = _words(line)
-        return bool(self._hops.weight(words) or self._hops.weight(words[self._prefixes.length(words) :]))
+        return bool(table.weight(words) or table.weight(words[self._prefixes.length(words) :]))
 
     def is_comment(self, line: str) -> bool:
         return bool(self._remarks.weight(_words(line))) and self.classify(line) is CommandClass.READ

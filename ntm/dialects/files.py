@@ -37,7 +37,7 @@ def load_rulebook(config_dir: Path | None = None) -> Rulebook:
 def _rulebook(own: tuple[tuple[Path, int], ...]) -> Rulebook:
     # The user's come first, so that their pager keys and line-clearing keys win a tie.
     try:
-        return Rulebook([load_dialect(path) for path in [*dict(own), *files_in(BUILT_IN)]])
+        return Rulebook({str(path): load_dialect(path) for path in [*dict(own), *files_in(BUILT_IN)]})
     except re.error as error:
         names = ", ".join(str(path) for path, _ in own)
         raise yaml_file.FileError(

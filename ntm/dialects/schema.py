@@ -34,6 +34,19 @@ class LineClearing(Section):
     key: Key
 
 
+class Family(Section):
+    """How to tell that a device can be one of this dialect's. Rules that permit something apply only then."""
+
+    prompts: list[str] = []
+    banners: list[str] = []
+
+
+class LogBlock(Section):
+    start: str
+    end: str
+    lines: int = Field(40, gt=0)
+
+
 class Mask(Section):
     when: Words  # a line without any of these is passed over, which keeps plain output fast
     pattern: str  # each group is a secret
@@ -58,6 +71,7 @@ class Commands(Section):
     writing_filters: list[Command] = []
     remarks: list[Command] = []
     hops: list[Command] = []
+    remote_logins: list[Command] = []
 
 
 class Examples(Section):
@@ -73,11 +87,13 @@ class Examples(Section):
 
 
 class Dialect(Section):
+    family: Family = Family()
     prompts: list[str] = []
     not_prompts: list[str] = []
     continuations: list[str] = []
     questions: list[str] = []
     one_key_questions: list[str] = []
+    line_questions: list[str] = []
     saving_questions: list[str] = []
     menus: list[str] = []
     usernames: list[str] = []
@@ -87,6 +103,7 @@ class Dialect(Section):
     login_failures: list[str] = []
     errors: list[str] = []
     logs: list[str] = []
+    log_blocks: list[LogBlock] = []
     text_commands: list[str] = []
     text_notices: list[str] = []
     pagers: list[Pager] = []
@@ -100,10 +117,10 @@ class Dialect(Section):
 
     def patterns(self) -> list[str]:
         listed = [value for _, field in self if isinstance(field, list) for value in field]
-        nested = [
-            getattr(value, name, None) for value in listed for name in ("marker", "prompt", "pattern", "after", "until")
-        ]
-        return [value for value in listed + nested if isinstance(value, str)]
+        names = ("marker", "prompt", "pattern", "after", "until", "start", "end")
+        nested = [getattr(value, name, None) for value in listed for name in names]
+        every = [*listed, *nested, *self.family.prompts, *self.family.banners]
+        return [value for value in every if isinstance(value, str)]
 
 
 def pattern_problem(pattern: str) -> str | None:

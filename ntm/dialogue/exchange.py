@@ -1,130 +1,270 @@
-"""One line of input and what the device has said since: the echo first, then the output."""
+"""One line of input and what the device has said since: the echo first, then the reply."""
 
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Sequence
+from enum import Enum, auto
 
-from ntm import keys
-from ntm.dialects.rulebook import Rulebook
-from ntm.dialogue.state import State
+from ntm.dialogue.echo import Echo
+from ntm.dialogue.events import Echoed, EchoEnded, Event, Printed
+from ntm.dialogue.habits import Habits
+from ntm.dialogue.input_line import InputLine
+from ntm.dialogue.messages import Passage
+from ntm.dialogue.reply import Reply
+from ntm.dialogue.state import ASKING, State, Status
+from ntm.dialogue.trail import Trail
 
-_KEPT = 4096  # characters of the start and of the end of the output
-CLUE = 6  # how much of the input identifies an echo that scrolled or wrapped
+_ECHO_WITHIN = 4096  # characters at each end of a piece of output in which an echo is looked for
+_MAX_OWED_ECHOES = 8
 
 
-def squeezed(text: str) -> str:
-    # Devices add, drop and complete blanks while they echo.
-    return "".join(text.lower().split())
+class Stage(Enum):
+    """How far the device has got with the line."""
+
+    OPEN = auto()  # it has had no Enter, so the device may draw it any number of times
+    ENTERED = auto()
+    ECHOED = auto()
+    COPIED = auto()
 
 
-@dataclass(slots=True)
+class Help(Enum):
+    NONE = auto()
+    GIVEN = auto()  # for a ? at the end of the line
+    IN_MID_LINE = auto()  # so the line did not run as it was written
+
+
 class Exchange:
-    asked: State = State.RUNNING  # the state in which typing began
-    base: str = ""  # the prompt or question that stood on the line then
-    text: str = ""  # the printable input
-    display: str = ""  # the same, with stand-ins for the secrets that ntm put in
-    edited: bool = False  # keys were sent whose effect only the device knows
-    entered: bool = True
-    heard: bool = False  # anything at all has come since the last input
-    new_lines: int = 0  # since the last input
-    echoed: bool = True
-    copied: bool = False  # the device painted the finished line a second time
-    interrupted: bool = False  # a log message came before the end of the echo
-    cut_by_help: bool = False  # the device took a ? in mid-line for a request for help
-    passed_prompt: bool = False  # the prompt stands alone on a line of the output
-    finished: bool = False
-    reported: bool = False  # a call has told how it ended
-    number: int = 1  # its place in a paste
-    stand_in: str | None = None  # shown in place of an echo that holds a secret
-    overwrites_before: int = 0
-    head: str = ""
-    end: str = ""
-    _echo: str = field(default="", repr=False)
-    _unechoed: str = ""
+    def __init__(
+        self,
+        number: int,
+        began_at: Status,
+        echo: Echo,
+        habits: Habits,
+        *,
+        is_blind: bool = False,
+        owed_echoes: Sequence[Echo] = (),
+        overwrites_before: int = 0,
+    ) -> None:
+        self.number, self.began_at, self.echo, self._habits = number, began_at, echo, habits
+        self.is_blind = is_blind  # it was typed where the device may still have been at work
+        self._owed_echoes = deque(owed_echoes, _MAX_OWED_ECHOES)  # of earlier lines, which come first
+        self._follows_unechoed_line = bool(owed_echoes)
+        self.overwrites_before = overwrites_before  # the screen's count
+        self.stage, self.help = Stage.OPEN, Help.NONE
+        self.line = InputLine()
+        self.typed_ahead: InputLine | None = None  # keys that were sent while the reply was under way
+        self.reply, self.trail = Reply(), Trail()
+        self.earlier_output = Reply()  # came before the echo, and so belongs to an earlier line
+        self.has_ended_line = False  # the device has, since the latest input
+        self.has_spoken = False  # it has finished a line that is no echo, message or repaint
+        self.has_skipped_line = False  # it has finished a blank one
+        self.left_line_bare = False  # the first line that it finished was that of the input, with no echo on it
+        self._echo_line = ""
 
-    def add(self, typed: str, stand_in: str | None) -> None:
-        if keys.CONTROL.search(typed):
-            self.edited = True
-            if typed in ("\b", "\x7f", keys.CLEAR_LINE):
-                kept = 0 if typed == keys.CLEAR_LINE else -1
-                self.text, self.display = self.text[:kept], self.display[:kept]
-            typed = "" if typed.startswith("\x1b") else keys.CONTROL.sub("", typed)
-        self.text += typed
-        self.display += typed if stand_in is None else stand_in
+    @property
+    def label(self) -> str:
+        """The prompt or question that the line follows."""
+        return self.began_at.line
 
-    def split_echo(self, lines: str, rules: Rulebook) -> tuple[str, str]:
-        """Parts finished lines into those up to the end of the echo, and the output."""
-        self.new_lines += min(2, lines.count("\n", 0, _KEPT)) or 1
-        before, start = [], 0
-        while start < min(len(lines), _KEPT) and (not self.echoed or self._echo):
-            end = lines.index("\n", start)
-            line = lines[start:end]
-            if not self.echoed:
-                if not self._is_echo(line, rules):
-                    self._keep(line + "\n")
-                    before.append(line)
-                else:
-                    before.append(self._take_echo(line, rules))
-            elif self._unechoed and line and self._unechoed.startswith(squeezed(line)):
-                self._unechoed = self._unechoed[len(squeezed(line)) :]
-                if self.stand_in is None:
-                    before.append(line)
-            elif self._unechoed and (not line or rules.is_log(line) or line == self.base.rstrip()):
-                self.interrupted |= bool(line)
-                self._keep(line + "\n")
-                before.append(line)
-            elif self._unechoed and self.interrupted and self.shows_input(line):
-                before.append(self._take_echo(line, rules))  # painted anew below the message
-            elif self.base and self.text and line == self._echo:
-                self.copied = True
+    @property
+    def is_answer(self) -> bool:
+        return self.began_at.is_certain(*ASKING)
+
+    @property
+    def needs_echo(self) -> bool:
+        """Otherwise the end of the line is all that a device need show."""
+        if self.is_answer or self._habits.never_echoes:
+            return False
+        return self.echo.has_text and not self.line.is_edited
+
+    @property
+    def may_show_earlier_reply(self) -> bool:
+        if self.is_blind:
+            return not self.echo.is_labelled  # a terminal driver echoes at once, whatever is running
+        return self._follows_unechoed_line and not self.echo.has_begun
+
+    def type(self, line: InputLine, *, is_entered: bool) -> None:
+        self.line, self.stage = line, Stage.ENTERED if is_entered else Stage.OPEN
+        self.echo.expect(line.text, exactly=self.is_blind or self._follows_unechoed_line)
+        self.reply, self.help = Reply(), Help.NONE
+        self.has_ended_line = self.has_spoken = self.has_skipped_line = False
+        if is_entered and self.echo.has_text and self.echo.is_complete and self.trail.messages:
+            self.line = InputLine(line.text, line.display, is_edited=True)  # only its line end is still to come
+
+    def type_ahead(self, text: str) -> None:
+        self.typed_ahead = (self.typed_ahead or InputLine()).with_typed(text)
+
+    def skip_echo(self) -> None:
+        self.stage = Stage.COPIED
+
+    def turn_page(self) -> None:
+        self.trail, self.typed_ahead = Trail(), None
+
+    def finish(self, *, has_overwritten: bool) -> None:
+        if self.stage is Stage.ECHOED and self.echo.has_begun and has_overwritten:
+            self._habits.note_copy(was_drawn=False)
+        if self.stage is Stage.OPEN and not self.is_answer:
+            self.line, self.reply = InputLine(), Reply()  # it was never run
+        self.stage, self.typed_ahead = Stage.COPIED, None
+
+    def owed_echoes(self) -> list[Echo]:
+        is_due = self.stage is Stage.ENTERED and self.needs_echo
+        return [*self._owed_echoes, self.echo.owed()] if is_due else []
+
+    def has_stood_still_at_question(self, status: Status) -> bool:
+        """A key has been typed at a question, and the device has done no more than echo it."""
+        is_at_question = self.began_at.state is State.QUESTION and status.state is State.INPUT
+        return is_at_question and not self.has_ended_line
+
+    def text_after_input(self, line: str) -> list[str]:
+        """Each reading of the line on which the input was typed: a device may go on there with no line end."""
+        rest = line[self.echo.label_length(line) :]
+        rest = rest.lstrip().removeprefix(self.line.text)
+        return [rest] if rest.strip() else []
+
+    def take(self, passage: Passage) -> list[Event]:
+        events = self._take_message(passage) if passage.messages else self._take_lines(passage.text)
+        self.has_ended_line = True
+        return events
+
+    def _take_lines(self, text: str) -> list[Event]:
+        events: list[Event] = []
+        start = 0
+        while start < len(text) and self._awaits_input:
+            if _ECHO_WITHIN < start < (last := text.rfind("\n", 0, -_ECHO_WITHIN) + 1):
+                events += self._take_output(text[start:last])
+                start = last
+            end = text.index("\n", start)
+            events += self._take_line(text[start:end])
+            start, self.has_ended_line = end + 1, True
+        return events + self._take_output(text[start:]) if start < len(text) else events
+
+    @property
+    def _awaits_input(self) -> bool:
+        """Whether the next line may repeat the input."""
+        return self.stage is not Stage.COPIED and not (self.stage is Stage.ECHOED and self.reply)
+
+    def _take_line(self, line: str) -> list[Event]:
+        if self.stage is Stage.ECHOED:
+            if self.echo.is_labelled and line == self._echo_line:
+                self._habits.note_copy(was_drawn=True)
+                self.stage, self.trail = Stage.COPIED, Trail()
+                return []
+            return self._take_output(line + "\n")
+        if self._is_owed_echo(line):
+            return self._take_output(line + "\n")
+        if echoed := self._echo_in(line):
+            return [echoed, *self._end_echo(line)]
+        is_bare = self.echo.is_bare(line)
+        if self.stage is Stage.ENTERED and not self.needs_echo and not self._is_repaint(line):
+            is_line_end = not line or (is_bare and not self.has_ended_line)
+            if is_line_end or (not is_bare and self._is_edited_echo(line)):
+                echoed = Echoed(line, self.echo.label_length(line), len(line), not self.echo.has_begun)
+                return [echoed, *self._end_echo(line, is_over=True)]
+            self.stage = Stage.COPIED
+            return [EchoEnded(), *self._take_output(line + "\n")]
+        if is_bare:
+            if self.has_ended_line:
+                self._note_speech(line + "\n")
+                self.trail.note(Passage(line + "\n"))
             else:
-                self._echo = self._unechoed = ""
-                break
-            start = end + 1
-        output = lines[start:]
-        self._keep(output)
-        if self.asked is State.PROMPT and len(prompt := self.base.strip()) > 1 and prompt[-1] in output:
-            self.passed_prompt |= f"\n{prompt}\n" in f"\n{output}"
-        return "".join(f"{line}\n" for line in before), output
+                self.left_line_bare = True
+            return [Printed(line + "\n")]
+        if self.stage is Stage.OPEN:
+            self.echo.start_again()
+        return self._take_output(line + "\n")
 
-    @property
-    def is_pending(self) -> bool:
-        """Typing has begun on the line, and neither Enter nor a new prompt has ended it."""
-        return not (self.entered or self.finished)
+    def _is_owed_echo(self, line: str) -> bool:
+        """However like this line an earlier one is, its echo is the first to come."""
+        if not (self._owed_echoes and (sighting := self._owed_echoes[0].find(line))):
+            return False
+        self._owed_echoes[0].take(sighting)
+        self._habits.note_echo()
+        if self._owed_echoes[0].is_complete:
+            self._owed_echoes.popleft()
+        return True
 
-    @property
-    def awaits_echo(self) -> bool:
-        return not self.echoed or bool(self._unechoed)
+    def _is_edited_echo(self, line: str) -> bool:
+        """After keys, or at a question, whatever follows the label is taken for the echo."""
+        return self.line.is_edited or (self.is_answer and bool(self.echo.label_length(line)))
 
-    def shows_input(self, line: str) -> bool:
-        return bool(self.text.strip()) and squeezed(line).endswith(squeezed(self.text.rstrip("?"))[-CLUE:])
+    def _echo_in(self, line: str) -> Echoed | None:
+        sighting = self.echo.find(line)
+        asks_help = line.endswith("?") and "?" in self.line.text
+        if not sighting:
+            if not (asks_help and self.echo.is_bare(line[:-1])):
+                return None
+            echoed = Echoed(line, len(line) - 1, len(line), not self.echo.has_begun)
+        else:
+            if self.echo.has_begun and sighting.is_labelled and self.trail.messages:
+                self._habits.note_repaint()
+            is_first_part = not self.echo.has_begun or (self.is_blind and sighting.prompt)
+            if is_first_part and self.reply:
+                self.earlier_output, self.reply = self.reply, Reply()
+            echoed = Echoed(line, sighting.start, len(line), sighting.is_labelled or not self.echo.has_begun)
+            self.echo.take(sighting)
+            self.trail, self.has_spoken, self.has_skipped_line = Trail(), False, False
+        if asks_help and self.stage is Stage.OPEN:
+            self.help = Help.GIVEN
+            self.echo.start_again()
+        elif asks_help and not self.echo.is_complete:
+            self.help = Help.IN_MID_LINE
+        return echoed
 
-    def output_lines(self) -> list[str]:
-        """The last lines that are not blank."""
-        return [line for line in self.end.split("\n")[len(self.end) == _KEPT :] if line.strip()]
+    def _end_echo(self, line: str, *, is_over: bool = False) -> list[Event]:
+        if self.stage is not Stage.ENTERED or not (is_over or self.echo.is_complete or self.line.is_edited):
+            return []
+        if self.echo.has_begun and not self.is_answer:
+            self._habits.note_echo()
+        if self.help is Help.IN_MID_LINE:
+            self.reply = Reply()
+        self.stage, self._echo_line, self.trail = Stage.ECHOED, line, Trail()
+        self.has_spoken = self.has_skipped_line = False
+        return [EchoEnded()]
 
-    def _keep(self, output: str) -> None:
-        if len(self.head) < _KEPT:
-            self.head += output[:_KEPT]
-        self.end = (self.end + output[-_KEPT:])[-_KEPT:]
+    def _take_output(self, lines: str) -> list[Event]:
+        self._note_speech(lines)
+        self._keep(lines)
+        self.trail.note(Passage(lines))
+        return [Printed(lines)]
 
-    def _is_echo(self, line: str, rules: Rulebook) -> bool:
-        base, typed = self.base.rstrip(), squeezed(self.text)
-        at_base = line.startswith(base)
-        rest = line[len(base) :] if at_base else line
-        if self.asked is State.SECRET or (not typed and not self.edited):
-            return not rules.is_log(rest)
-        if typed and (typed[-CLUE:] in squeezed(rest) or typed[:CLUE] in squeezed(rest)):
-            return not rules.is_log(rest) or squeezed(rest).endswith(typed)
-        if self.asked is State.QUESTION or self.edited:
-            return not rules.is_log(rest)
-        return at_base and bool(base and rest) and not rules.is_log(rest)
+    def _note_speech(self, lines: str) -> None:
+        if self.has_spoken:
+            return
+        first, _, rest = lines.partition("\n")
+        is_repaint = self._is_repaint(first)
+        if lines.isspace() or (is_repaint and rest.isspace()):
+            self.has_skipped_line = True
+        elif rest or not is_repaint:
+            self.has_spoken = True
 
-    def _take_echo(self, line: str, rules: Rulebook) -> str:
-        self.echoed, self._echo = True, line or " "
-        self.head = self.end = ""
-        rest = line.removeprefix(self.base.rstrip())
-        before_log = rules.before_log(rest)
-        typed, seen = squeezed(self.text), squeezed(before_log or rest)
-        self._unechoed = typed[len(seen) :] if seen and typed.startswith(seen) else ""
-        self.interrupted = bool(self._unechoed and before_log)
-        self.cut_by_help = bool(self._unechoed) and seen.endswith("?")
-        return line if self.stand_in is None else self.base + self.stand_in
+    def _is_repaint(self, line: str) -> bool:
+        follows_message = self.trail.messages and (self.trail.has_block or not self.has_skipped_line)
+        return bool(follows_message) and self.echo.is_label(line) and self.echo.is_bare(line)
+
+    def _keep(self, lines: str) -> None:
+        if self.trail.messages:
+            self.reply.add_readings(self.trail.ending_in(lines[: lines.index("\n")])[1:])
+        self.reply.add(lines)
+
+    def _take_message(self, passage: Passage) -> list[Event]:
+        event: Event = Printed(passage.text)
+        ending: list[Event] = []
+        if self.stage in (Stage.OPEN, Stage.ENTERED) and not passage.is_block:
+            line = passage.text[:-1]
+            if not self.has_ended_line and self.echo.label_length(passage.after):
+                passage = passage._replace(after="")  # it stood there before the input
+            if echoed := self._echo_in(passage.before):
+                event, passage = echoed._replace(line=line), passage._replace(before="")
+            elif self.echo.is_bare(passage.before):
+                passage = passage._replace(before="")
+            if (start := self.echo.take_end_of(line)) < len(line):
+                event = Echoed(line, echoed.start if echoed else start, len(line), bool(echoed and echoed.is_first))
+            if self.echo.has_text and self.echo.is_complete and start < len(line):
+                ending = self._end_echo("")
+                if not self.echo.is_faint:
+                    return [event, *ending]
+        for own in filter(str.strip, (passage.before, passage.after)):
+            self._note_speech(own + "\n")
+            self._keep(own + "\n")
+        self.trail.note(passage)
+        return [event, *ending]

@@ -1,121 +1,124 @@
-"""Knows when a pager waits, and takes its traces out of the text."""
+"""Takes a pager's traces out of the text, and knows which key it needs."""
 
 import re
-from collections.abc import Callable
+from typing import NamedTuple
 
 from ntm.dialects.rulebook import Marker, Rulebook
 from ntm.dialects.schema import Pager
-from ntm.dialogue.judge import EDIT_S, PAUSE_S, UNKNOWN_S
+from ntm.dialogue.messages import Passage
 from ntm.screen.renderer import Renderer
 
-_MAX_LOGS_AFTER_MARKER = 20
 _MAX_LIVE_PAGE = 1 << 16
-_SHORT_READ = 2048  # a pager that waits is followed by little
 _NUMBER = re.compile(r"[\d.,]+")
 
 
+class HeldLine(NamedTuple):
+    """A finished line that ends in a marker. Nothing but messages and blank lines has come since."""
+
+    text: str
+    marker: Marker
+    blank_lines: int = 0
+    is_interrupted: bool = False
+
+
 class Pages:
-    def __init__(self, rules: Rulebook, renderer: Renderer, emit: Callable[[str], None]) -> None:
-        self._rules, self._renderer, self._emit = rules, renderer, emit
-        self._interrupted: list[str] = []  # a finished line that ends in a marker, and log lines after it
+    def __init__(self, rules: Rulebook, renderer: Renderer) -> None:
+        self._rules, self._renderer = rules, renderer
+        self.held: HeldLine | None = None
+        self.unmoved: Pager | None = None  # it was sent a key that it may ignore
+        self.turned = 0  # in this listing
+        self.rows = 0  # of the present page
         self._live_page: str | None = None  # withheld until its footer shows whether it is a repeat
         self._seen: set[int] = set()
-        self._unmoved: Pager | None = None  # the pager that was sent a key which it may ignore
 
-    @property
-    def line(self) -> str:
-        """The line that a reader would take for the unfinished one."""
-        return self._interrupted[0] if self._interrupted else self._renderer.line
-
-    def push(self, lines: str, *, at_prompt: bool) -> None:
-        if self._interrupted:
-            lines = "\n".join([*self._interrupted, lines])
-        lines, self._interrupted = (lines, []) if at_prompt else self._split_at_marker(lines)
+    def push(self, passages: list[Passage], *, at_prompt: bool) -> list[Passage]:
+        kept: list[Passage] = []
+        for passage in passages:
+            self.rows += passage.text.count("\n")
+            kept += self._take_message(passage) if passage.messages else self._take_lines(passage.text, at_prompt)
+        if at_prompt:
+            kept += self._release_held()
         if self._live_page is None:
-            self._emit(lines)
-            return
-        self._live_page += lines
-        if len(self._live_page) > _MAX_LIVE_PAGE:
-            self._release_live_page()
+            return kept
+        self._live_page += "".join(passage.text for passage in kept if not passage.messages)
+        kept = [passage for passage in kept if passage.messages]
+        return kept + self._release_live_page() if len(self._live_page) > _MAX_LIVE_PAGE else kept
 
-    def waiting(self) -> tuple[Pager, float] | None:
-        """The pager that seems to wait, and how much silence it takes to be sure."""
-        line = self._renderer.line
-        if marker := self._rules.marker(line):
-            return marker.pager, PAUSE_S if marker.pager.weak else EDIT_S if line[: marker.start].strip() else 0
-        if (marker := self._finished_marker()) and (not line.strip() or self._rules.is_log(line)):
-            only_logs = all(self._rules.is_log(later) for later in self._interrupted[1:] if later)
-            return marker.pager, EDIT_S if only_logs else UNKNOWN_S
-        if self._unmoved and self._renderer.marker_untouched:
-            return self._unmoved, PAUSE_S
-        return None
+    def key_for(self, pager: Pager, shown: str) -> str:
+        """`shown` is the end of the output so far."""
+        is_repeat = pager.live and self._fingerprints(shown)[1] in self._seen
+        return pager.quit if is_repeat else pager.key
 
-    def turn(self, pager: Pager, shown: str) -> str:
-        """Returns the key to send. `shown` is the end of the output so far."""
-        key = pager.key
+    def turn(self, pager: Pager, shown: str) -> list[Passage]:
+        key, released = self.key_for(pager, shown), []
         if pager.live:
-            page = shown if self._live_page is None else self._live_page
-            rows = [row for row in page.split("\n") if row.strip()]
-            # Counters change between drawings, so rows are also compared by their first word and layout.
-            exact = hash(tuple(rows))
-            layout = hash(tuple((row.split()[0], _NUMBER.sub("", row).replace(" ", "")) for row in rows))
+            exact, layout = self._fingerprints(shown)
             if exact in self._seen:
                 self._live_page = None
-            if layout in self._seen:
-                key = pager.quit
             self._seen |= {exact, layout}
-            self._release_live_page()
+            released = self._release_live_page()
+            self._live_page = None if key == pager.quit else ""
         self.leave(pager, key)
-        if pager.live and key != pager.quit:
-            self._live_page = ""
-        return key
+        return released
 
     def leave(self, pager: Pager, key: str) -> None:
         """A key goes to the pager, so its marker is no longer output."""
-        self._unmoved = None if key in (pager.key, pager.quit) else pager
-        if marker := self._rules.marker(self._renderer.line):
+        self.unmoved = None if key in (pager.key, pager.quit) else pager
+        self.turned, self.rows = self.turned + 1, 0
+        line = self._renderer.line
+        if marker := self._rules.marker(line):
             self._renderer.blank_marker(marker.start)
-        elif marker := self._finished_marker():
-            (line, *logs), self._interrupted = self._interrupted, []
-            self._emit("".join(f"{log}\n" for log in logs if log) + self._renderer.end_line())
-            self._renderer.park(line, marker.start)
+        elif self.held:
+            self._renderer.park(self.held.text, self.held.marker.start)
+            self.held = None
+        elif not self._rules.is_log(line):
+            self._renderer.blank_marker(0)  # the rest of a marker that a message cut
 
-    def release(self) -> None:
+    def release(self) -> list[Passage]:
         """The listing is over."""
-        self._release_live_page()
-        lines, self._interrupted = self._interrupted, []
-        if rest := "\n".join([*lines, self._renderer.unpark()]):
-            self._emit(rest)
+        released = [*self._release_live_page(), *self._release_held()]
+        if parked := self._renderer.unpark():
+            released.append(Passage(parked))
         self._seen.clear()
-        self._unmoved = None
+        self.unmoved, self.turned, self.rows = None, 0, 0
+        return released
 
-    def _release_live_page(self) -> None:
+    def _take_message(self, passage: Passage) -> list[Passage]:
+        released = self._release_held() if passage.before.strip() or passage.after else []
+        if marker := self._strong_marker(passage.before):
+            self.held = HeldLine(passage.before.rstrip(), marker)
+            passage = passage._replace(text=passage.text[len(passage.before) :], before="")
+        if self.held:
+            self.held = self.held._replace(is_interrupted=True)
+        return [*released, passage]
+
+    def _take_lines(self, lines: str, at_prompt: bool) -> list[Passage]:
+        if self.held and lines.isspace():
+            self.held = self.held._replace(blank_lines=self.held.blank_lines + len(lines))
+            return []
+        released = self._release_held()
+        end = len(lines.rstrip("\n"))
+        start = lines.rfind("\n", 0, end) + 1
+        marker = None if at_prompt else self._strong_marker(lines[start:end])
+        if not marker:
+            return [*released, Passage(lines)]
+        self.held = HeldLine(lines[start:end], marker, len(lines) - end - 1)
+        return [*released, Passage(lines[:start])] if start else released
+
+    def _strong_marker(self, line: str) -> Marker | None:
+        marker = self._rules.marker(line) if line else None
+        return None if marker and marker.pager.weak else marker
+
+    def _release_held(self) -> list[Passage]:
+        held, self.held = self.held, None
+        return [Passage(held.text + "\n" * (1 + held.blank_lines))] if held else []
+
+    def _release_live_page(self) -> list[Passage]:
         page, self._live_page = self._live_page, None
-        if page:
-            self._emit(page)
+        return [Passage(page)] if page else []
 
-    def _finished_marker(self) -> Marker | None:
-        return self._rules.marker(self._interrupted[0]) if self._interrupted else None
-
-    def _split_at_marker(self, lines: str) -> tuple[str, list[str]]:
-        end, unknown = len(lines) - 1, 0
-        for _ in range(_MAX_LOGS_AFTER_MARKER):
-            if end < 0:
-                break
-            start = lines.rfind("\n", 0, end) + 1
-            line = lines[start:end]
-            text = self._rules.before_log(line)
-            text = line if text is None else text
-            marker = self._rules.marker(text) if text else None
-            # Above a line of unknown form, only a marker that stands alone counts.
-            if marker and not marker.pager.weak and not (unknown and text[: marker.start].strip()):
-                later = lines[start + len(text) : -1].removeprefix("\n")
-                return lines[:start], [
-                    text.rstrip(),
-                    *(later.split("\n") if start + len(text) < len(lines) - 1 else []),
-                ]
-            unknown += bool(text)
-            if unknown > (2 if len(lines) < _SHORT_READ else 0):
-                break
-            end = start - 1
-        return lines, []
+    def _fingerprints(self, shown: str) -> tuple[int, int]:
+        """Counters change between drawings, so rows are also compared by their first word and layout."""
+        rows = [row for row in (shown if self._live_page is None else self._live_page).split("\n") if row.strip()]
+        layout = tuple((row.split()[0], _NUMBER.sub("", row).replace(" ", "")) for row in rows)
+        return hash(tuple(rows)), hash(layout)

@@ -7,6 +7,7 @@ _NAME = re.compile(r"\s*(?:[A-Z_]+(?=[<\[]))?(?:[*!] ?)?[<\[(~*]*([^\s#>$%\]:()]
 _COUNTER = re.compile(r"(?<=.)\.\d+$")  # some prompts count the commands
 _ENDING = re.compile(r"(?:[>#$%]|^\s*(?:[A-Z_]+)?\[[^@]*\])\s*$")
 _SHORTENED_NAME = 10  # config modes cut a long name, but never to less than this
+_MAX_LENGTH = 200
 
 
 def name_in(prompt: str) -> str:
@@ -23,55 +24,66 @@ def _key(line: str) -> str:
 class Prompts:
     def __init__(self) -> None:
         self._names: dict[str, str] = {}  # by prompt, the latest last
-        self._unproven: str | None = None  # the latest, until a command has run at it
-        self._doubted = False
+        self._longest_first: tuple[str, ...] = ()
+        self._unproven: str | None = None  # the latest, until a command has been echoed at it
+        self.latest = ""
 
     def __bool__(self) -> bool:
         return bool(self._names)
 
     @property
-    def latest(self) -> str:
-        return next(reversed(self._names), "")
+    def latest_is_proven(self) -> bool:
+        return bool(self._names) and self._unproven is None
 
-    def learn(self, line: str, *, doubted: bool) -> None:
+    def learn(self, line: str) -> None:
         prompt = _key(line)
-        if self._unproven and self._unproven != prompt:
-            self._names.pop(self._unproven, None)  # output went on by itself, so that was only a pause
-            self._unproven = None
-        if not (self.is_known(line) or self.is_variant(line)):
-            self._unproven, self._doubted = prompt, doubted
+        if prompt == self.latest:
+            return
+        if self._unproven and not self.is_variant(line):
+            del self._names[self._unproven]  # the device went on by itself, so that was only a pause
+        self._unproven = None if self.is_known(line) or self.is_variant(line) else prompt
         self._names.pop(prompt, None)
-        self._names[prompt] = name_in(prompt)
+        self._names[prompt], self.latest = name_in(prompt), prompt
         if len(self._names) > _MAX_PROMPTS:
             del self._names[next(iter(self._names))]
+        self._longest_first = tuple(sorted(self._names, key=len, reverse=True))
 
     def prove(self) -> None:
         """The device has echoed a command at the latest prompt."""
         self._unproven = None
-
-    def is_trusted(self, line: str) -> bool:
-        """Known, and not merely a line on which the output paused where no new prompt was expected."""
-        return self.is_known(line) and not (self._doubted and _key(line) == self._unproven)
 
     def is_known(self, line: str) -> bool:
         return _key(line) in self._names
 
     def is_variant(self, line: str) -> bool:
         """Whether this could be a known device in another mode. The caller checks the shape."""
-        name, text = name_in(line), line.strip()
-        if not name or not _ENDING.search(text):
+        text = line.strip()
+        if len(text) > _MAX_LENGTH or not _ENDING.search(text) or not (name := name_in(line)):
             return False
         if any(prompt.startswith(text) for prompt in self._names):
             return False  # the first part of a known prompt
-        for known in set(self._names.values()) - {""}:
-            if name == known or (name.startswith(known) and name[len(known)] in "-_"):
-                return True
-            if len(name) >= _SHORTENED_NAME and (known.startswith(name) or known.endswith(name)):
-                return True
-        return False
+        return any(is_same_device(name, known) for known in set(self._names.values()) if known)
 
     def length_in(self, line: str) -> int:
         """How much of the line is a known prompt; 0 if it starts with none."""
         text = line.lstrip()
-        length = max((len(prompt) for prompt in self._names if text.startswith(prompt)), default=0)
-        return length and length + len(line) - len(text)
+        if not text.startswith(self._longest_first):
+            return 0
+        return len(line) - len(text) + len(next(filter(text.startswith, self._longest_first)))
+
+    def at_end_of(self, line: str) -> str:
+        """The known prompt, or the mode of one, in which the line ends."""
+        text = line.rstrip()
+        if known := next((prompt for prompt in self._longest_first if text.endswith(prompt)), ""):
+            return line[len(text) - len(known) :]
+        start = text.rfind(name) if (name := name_in(self.latest)) else -1
+        if start < 0:
+            return ""
+        start -= len(text[:start]) - len(text[:start].rstrip("<[~*"))
+        return line[start:] if self.is_variant(line[start:]) else ""
+
+
+def is_same_device(name: str, known: str) -> bool:
+    if name == known or (name.startswith(known) and name[len(known)] in "-_"):
+        return True
+    return len(name) >= _SHORTENED_NAME and (known.startswith(name) or known.endswith(name))

@@ -1,6 +1,7 @@
 """Removes secrets from one session's text, before anything stores or shows it."""
 
 from ntm.dialects.schema import Mask
+from ntm.keys import CONTROL
 from ntm.masking import redaction
 from ntm.masking.rules import MaskRules, Span, ends_section
 from ntm.masking.vault import REDACTED, Vault
@@ -12,7 +13,7 @@ class Masker:
     def __init__(self, rules: MaskRules, vault: Vault, host: str, *, device_secrets: bool = True) -> None:
         self._rules, self._vault, self._host = rules, vault, host
         self._device_secrets = device_secrets
-        self.just_typed: tuple[str, ...] = ()  # hidden even if plain words, while their echo is due
+        self._just_typed: tuple[str, ...] = ()  # hidden even if plain words, while their echo is due
         self._doubtful = ""  # finished lines that may end in the first part of a stored secret
         self._wrapped: list[tuple[str, int]] = []  # lines that go on in the next, and where their text ends
         self._section: Mask | None = None
@@ -21,6 +22,20 @@ class Masker:
     @property
     def waiting_lines(self) -> int:
         return self._doubtful.count("\n") + len(self._wrapped)
+
+    def expect_echo_of(self, values: list[str]) -> None:
+        self._just_typed += tuple(values)
+
+    def end_echo(self) -> None:
+        self._just_typed = ()
+
+    def secrets_in(self, line: str) -> list[str]:
+        return [line[start:end] for start, end in self._rules.spans_alone(line)]
+
+    def is_secret_place(self, before: str, stand_in: str, after: str = "") -> bool:
+        line = before + stand_in + after
+        spans = [] if CONTROL.search(line) else self._rules.spans_alone(line)
+        return (len(before), len(before) + len(stand_in)) in spans
 
     def push(self, lines: str) -> str:
         """Takes finished lines. Returns them masked, less any that the next line must settle."""
@@ -98,7 +113,7 @@ class Masker:
         return taken if len(self._rules.spans_alone(taken)) > len(self._rules.spans_alone(line)) else line
 
     def _values(self) -> tuple[str, ...]:
-        return self._vault.distinctive + self.just_typed
+        return self._vault.distinctive + self._just_typed
 
     def _mask_lines(self, lines: str) -> str:
         pieces, done, starts = [], 0, self._rules.lines_to_check(lines)

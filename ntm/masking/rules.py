@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, MatchKind
 
+from ntm.dialects.rulebook import Rulebook
 from ntm.dialects.schema import Dialect, Mask, Wrap
 
 Span = tuple[int, int]
@@ -132,6 +133,11 @@ class MaskRules:
 
     def _is_prose(self, line: str, position: int) -> bool:
         return any(start <= position < end for start, end in _stretches(self._prose, line))
+
+
+@lru_cache(maxsize=2)
+def mask_rules_of(rulebook: Rulebook) -> MaskRules:
+    return MaskRules(rulebook.dialects)
 
 
 @lru_cache(maxsize=1)

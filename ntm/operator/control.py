@@ -13,8 +13,8 @@ from pathlib import Path
 
 from ntm.errors import NtmError
 from ntm.operator import client, protocol
-from ntm.operator.watcher import Watcher, describe
-from ntm.service.registry import Registry
+from ntm.operator.watcher import serve_watcher
+from ntm.service.service import Service
 
 
 class ControlServer:
@@ -23,8 +23,8 @@ class ControlServer:
         self._listening: asyncio.Future[asyncio.Server] | None = None
         self._handlers: set[asyncio.Task[object]] = set()
 
-    def serve(self, registry: Registry) -> None:
-        self._registry = registry
+    def serve(self, service: Service) -> None:
+        self._service = service
 
     def folder(self) -> Path:
         """This server's private folder, with the socket in it. Made for the first session, and again if
@@ -78,16 +78,13 @@ class ControlServer:
                 "invalid_argument", "This server is of another ntm version. Use its own `ntm`, or restart it."
             )
         if request["op"] == "list":
-            writer.write(protocol.encode({"sessions": [describe(session) for session in self._registry.live()]}))
-            return
-        session = self._registry.find(request["id"])
-        if request["op"] == "attach":
-            await Watcher(session, reader, writer).run()
+            rows = [{**summary._asdict(), "server_pid": os.getpid()} for summary in self._service.summaries()]
+            writer.write(protocol.encode({"sessions": rows}))
+        elif request["op"] == "attach":
+            await serve_watcher(self._service.seat(request["id"]), reader, writer)
         elif request["op"] == "close":
-            session.close("closed_by_operator", "operator")
-            assert session.closing
-            await asyncio.shield(session.closing)
-            writer.write(protocol.encode({"closed": session.id}))
+            await self._service.close_for_operator(request["id"])
+            writer.write(protocol.encode({"closed": request["id"]}))
 
 
 def _private_root() -> Path:

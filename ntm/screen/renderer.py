@@ -45,6 +45,7 @@ class Renderer:
         self._finished: list[str] = []
         self._answers: list[str] = []
         self.overwrites = 0
+        self.has_just_erased = False  # nothing has been written since the rest of the line was erased
         self.edited = False  # the last feed may have held text that is no longer visible
 
     @property
@@ -55,6 +56,10 @@ class Renderer:
     @property
     def cursor(self) -> int:
         return self._line.cursor
+
+    @property
+    def rows(self) -> int:
+        return self._rows
 
     @property
     def marker_untouched(self) -> bool:
@@ -93,18 +98,14 @@ class Renderer:
     def park(self, text: str, marker_start: int) -> None:
         """Takes back a finished line that ends in a pager marker, to be continued by the next page."""
         # Finishing the line cut the blank that closes a marker which also opens with one.
-        text += " " * text.startswith(" ", marker_start)
+        if text.startswith(" ", marker_start):
+            text += " "
         self._parked = Line(text, len(text))
         self._parked.blank_marker(marker_start)
 
     def unpark(self) -> str:
         """Gives up on continuing the parked line, and returns it."""
         self._release_parked()
-        return self._take_finished()
-
-    def end_line(self) -> str:
-        self._release_parked()
-        self._leave_line()
         return self._take_finished()
 
     def _take_finished(self) -> str:
@@ -145,6 +146,9 @@ class Renderer:
                 self._escape(token["escape"])
 
     def _write(self, text: str) -> None:
+        self.has_just_erased = False
+        if self._line.cursor < len(self._line.text):
+            self._spare_message()
         for start in range(0, len(text), MAX_LINE):
             piece = text[start : start + MAX_LINE]
             room = max(0, MAX_LINE - self._line.cursor)
@@ -183,7 +187,13 @@ class Renderer:
         else:
             self._finish_line()
 
+    def _spare_message(self) -> None:
+        """A message with no line end must not be lost to edits that are meant for the line above it."""
+        if self._is_log(self._line.text):
+            self._finish_line()
+
     def _move_left(self, count: int) -> None:
+        self._spare_message()
         if self._parked and self._line.cursor == 0:
             # The pager's erasure, landing on the wrong line because a log message came in between.
             parked, self._parked = self._parked, None
@@ -243,6 +253,10 @@ class Renderer:
                 self._answer(f"\x1b[8;{self._rows};{self._columns}t")
 
     def _erase(self, action: str, argument: int, row_start: int) -> None:
+        if self._line.cursor < len(self._line.text):
+            self._spare_message()
+            self.overwrites += 1
+        self.has_just_erased = action == "K"
         line, count = self._line, min(argument or 1, self._columns)
         row_end = row_start + self._columns
         self.edited = True

@@ -14,26 +14,25 @@ _KEPT = 96_000  # several full screens, with their control sequences
 
 
 class Replay:
-    def __init__(self, columns: int, rows: int) -> None:
-        self._columns, self._rows = columns, rows
+    def __init__(self, columns: int, rows: int, listener: Callable[[str], None]) -> None:
+        self._columns, self._rows, self._listener = columns, rows, listener
         self._recent: deque[str] = deque()
         self._size = 0
         self._painted = ""
-        self.faithful = True  # the last line stands as the device wrote it
-        self.listener: Callable[[str], None] | None = None
+        self.is_faithful = True  # the last line stands as the device wrote it
 
     def pass_on(self, text: str, line: str) -> None:
         self._painted = line
         self._append(CONTROL_STRING.sub("", text) if "\x1b" in text else text)
 
-    def repaint(self, lines: str, line: str, cursor_back: int) -> None:
+    def repaint(self, lines: str, line: str, cursor_back: int, *, is_faithful: bool) -> None:
         text = lines + line
-        if text.startswith(self._painted) and not self.faithful:
+        if text.startswith(self._painted) and not self.is_faithful:
             text = text[len(self._painted) :]
         else:
             rows_up = max(0, len(self._painted) - 1) // self._columns
             text = "\r\x1b[K" + "\x1b[A\x1b[K" * rows_up + text
-        self._painted = line
+        self._painted, self.is_faithful = line, is_faithful
         self._append(text.replace("\n", "\r\n") + "\b" * cursor_back)
 
     def snapshot(self) -> Callable[[], str]:
@@ -43,8 +42,7 @@ class Replay:
     def _append(self, text: str) -> None:
         if not text:
             return
-        if self.listener:
-            self.listener(text)
+        self._listener(text)
         if len(text) > _KEPT:
             text = text[text.find("\n", -_KEPT) + 1 :][-_KEPT:]
         if self._recent and len(self._recent[-1]) < 2048:

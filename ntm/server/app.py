@@ -1,11 +1,11 @@
 """Serves the tools over stdio until the client goes, then ends every session."""
 
 import asyncio
-import contextlib
 import gc
 import logging
 import resource
 import signal
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -14,14 +14,14 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from ntm import __version__
-from ntm.errors import NtmError
 from ntm.operator.control import ControlServer
 from ntm.server import log_file
 from ntm.server.handlers import Handlers
 from ntm.server.pipes import DirectOutput, open_pipes
 from ntm.server.replies import Reply
 from ntm.server.tools import TOOLS, input_schema
-from ntm.service.registry import Registry
+from ntm.service import machine
+from ntm.service.service import Service
 
 USAGE_URI = "network-terminal://usage"
 PROGRESS_S = 5.0  # each notification restarts a client's own time limit
@@ -54,16 +54,12 @@ class _Progress:
             self._task.cancel()
 
 
-def build_server(registry: Registry) -> Server[Any]:
-    handlers = Handlers(registry)
-
-    def warm_up() -> None:
-        with contextlib.suppress(NtmError):
-            registry.load_settings()
+def build_server(service: Service) -> Server[Any]:
+    handlers = Handlers(service)
 
     async def list_tools(_: Context, __: object) -> types.ListToolsResult:
         # The model now takes seconds to make its first call, which is time to load the dialects.
-        asyncio.get_running_loop().call_later(_WARM_UP_DELAY_S, warm_up)
+        asyncio.get_running_loop().call_later(_WARM_UP_DELAY_S, service.warm_up)
         tools = [
             types.Tool(
                 name=name,
@@ -116,9 +112,9 @@ def build_server(registry: Registry) -> Server[Any]:
 
 async def _serve(config_dir: Path) -> None:
     control = ControlServer()
-    registry = Registry(config_dir, control.folder)
-    control.serve(registry)
-    server, pipes = build_server(registry), cast(Any, await open_pipes())
+    service = Service(partial(machine.load_settings, config_dir), partial(machine.dial, control.folder))
+    control.serve(service)
+    server, pipes = build_server(service), cast(Any, await open_pipes())
 
     async def run() -> None:
         async with stdio_server(pipes, pipes) as (incoming, outgoing):
@@ -132,7 +128,7 @@ async def _serve(config_dir: Path) -> None:
         asyncio.get_running_loop().add_signal_handler(number, stopped.set)
     await stopped.wait()
     serving.cancel()
-    await registry.close_all()
+    await service.close_all()
     await control.close()
 
 

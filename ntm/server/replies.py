@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from ntm.server.blocks import Block
+from ntm.service.results import Block, Result, Standing
 from ntm.sessions.output.excerpt import MAX_LINES, Excerpt
 
 _STATUS_LIKE = re.compile(r"^([^\w\n\[]{0,8})(?=\[\W{0,4}(?:sessions?|error|host) ?=)", re.MULTILINE | re.IGNORECASE)
@@ -28,9 +29,10 @@ class _Size(NamedTuple):
     lines: int
 
 
-def compose(blocks: list[Block], group: str | None) -> Reply:
+def compose(result: Result) -> Reply:
+    blocks, group = result
     budget = _Size(min(block.max_bytes for block in blocks) - 1, MAX_LINES - 1)
-    failed = sum(bool(block.error) for block in blocks)
+    errors = sum(bool(block.error) for block in blocks)
     if not group:
         (block,) = blocks
         if not block.error:
@@ -40,7 +42,7 @@ def compose(blocks: list[Block], group: str | None) -> Reply:
             return Reply(opening.rstrip(), True, True)
         room = _Size(budget.bytes - len(opening.encode()), budget.lines - opening.count("\n"))
         return Reply(opening + _render(replace(block, error=None), room), True, True)
-    header = f"[session={group} ok={len(blocks) - failed} failed={failed}]"
+    header = _header(group, blocks)
     shared = _merged(blocks)
     needs = [_need(block) for block in shared]
     # Each block's status line is certain of its place. What is left is shared out among their texts.
@@ -53,7 +55,13 @@ def compose(blocks: list[Block], group: str | None) -> Reply:
         note = "\n[More sessions than fit: ask about fewer at a time, with read_output.]"
         kept = text.encode()[: budget.bytes - len(note)].decode(errors="ignore").split("\n")[:-1]
         text = "\n".join(kept[: budget.lines - 1]) + note
-    return Reply(text, failed == len(blocks), bool(failed))
+    return Reply(text, errors == len(blocks), bool(errors))
+
+
+def _header(group: str, blocks: list[Block]) -> str:
+    counts = Counter(block.standing for block in blocks)
+    waiting = f" waiting={counts[Standing.WAITING]}" if counts[Standing.WAITING] else ""
+    return f"[session={group} ok={counts[Standing.OK]} failed={counts[Standing.FAILED]}{waiting}]"
 
 
 def _merged(blocks: list[Block]) -> list[Block]:

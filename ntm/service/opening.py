@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ntm.arguments import split_list
 from ntm.connect.planner import check_request, plan_route
@@ -14,21 +14,23 @@ from ntm.credentials.entries import Scope, canonical_entry
 from ntm.credentials.secret import Secret
 from ntm.errors import NtmError
 from ntm.service.registry import Registry
-from ntm.sessions.link.login import Login
-from ntm.sessions.link.trial import Trial
+from ntm.sessions.approval import Approval, Settings
+from ntm.sessions.link.lockout import LockoutGuard
+from ntm.sessions.link.login import log_in
 from ntm.sessions.outcome import Outcome
-from ntm.sessions.session import Session, Terms
-from ntm.sessions.timeouts import bounded_timeout
+from ntm.sessions.session import Session
 
 
-async def open_sessions(registry: Registry, request: OpenRequest) -> list[Outcome]:
+async def open_sessions(
+    registry: Registry, request: OpenRequest, load_settings: Callable[[], Settings]
+) -> list[Outcome]:
     hosts = list(dict.fromkeys(split_list(request.host)))
     if not hosts:
         raise NtmError("invalid_argument", "host: give a name or an address.")
-    opening = _Opening(registry, request)
+    opening = _Opening(registry, request, load_settings())
     with opening.recording_denial(request.host):
-        check_request(request, opening.terms.policy)
-    registry.check_room(len(hosts), opening.terms.policy)
+        check_request(request, opening.approval.policy)
+    registry.check_room(len(hosts), opening.approval.policy)
     tasks = [asyncio.create_task(opening.open(host)) for host in hosts]
     try:
         return await asyncio.gather(*tasks)
@@ -44,19 +46,18 @@ async def open_sessions(registry: Registry, request: OpenRequest) -> list[Outcom
 
 
 class _Opening:
-    def __init__(self, registry: Registry, request: OpenRequest) -> None:
+    def __init__(self, registry: Registry, request: OpenRequest, settings: Settings) -> None:
         self._registry, self._request = registry, request
-        policy, rules = registry.load_settings()
         references = [request.password_entry, request.key_passphrase_entry, request.socks_password_entry]
         references += [entry for entry in split_list(request.jump_password_entry) if entry != "-"]
         scope = Scope(map(canonical_entry, filter(None, references)), split_list(request.secret_entries))
         # The request lives as long as its sessions, so it must not keep the password.
         kept = request.model_copy(update={"password": None})
-        self.terms = Terms(kept, policy, rules, registry.audit(policy), registry.vault, scope)
-        self._timeout = bounded_timeout(request.timeout or None, policy)
+        self.approval = Approval(kept, *settings, registry.vault, scope)
+        self._timeout = self.approval.bounded_timeout(request.timeout or None)
         self.sessions: list[Session] = []
         self._lookups: dict[str, asyncio.Task[Secret]] = {}
-        self._trials: defaultdict[str, Trial] = defaultdict(Trial)
+        self._guards: defaultdict[str, LockoutGuard] = defaultdict(LockoutGuard)
 
     @contextlib.contextmanager
     def recording_denial(self, host: str) -> Iterator[None]:
@@ -64,14 +65,14 @@ class _Opening:
             yield
         except NtmError as error:
             if error.code == "policy_denied":
-                self.terms.audit.record("open", error.code, "", host[:300], "model")
+                self.approval.audit.record("open", error.code, "", host[:300], "model")
             raise
 
     async def open(self, host: str) -> Outcome:
         try:
             async with self._registry.planning:
                 with self.recording_denial(host):
-                    route = await plan_route(self._request, host, self.terms.policy)
+                    route = await plan_route(self._request, host, self.approval.policy)
         except NtmError as error:
             return Outcome(host=host, error=error)
         try:
@@ -89,23 +90,19 @@ class _Opening:
         lookups = self._start_lookups(entries)
         if any(lookup.done() for lookup in lookups):
             await asyncio.shield(asyncio.gather(*lookups))  # do not connect for a secret that is known to be missing
-        session = self._registry.start(route, self.terms)
+        session = self._registry.start(route, self.approval)
         self.sessions.append(session)
-        session.calls += 1
         try:
-            # The client connects meanwhile. Its output stays unread until the secrets can be redacted.
-            secrets = {entry: await asyncio.shield(self._lookups[entry]) for entry in entries}
-            login = Login(session, secrets, self._trials)
-            session.link.start(session)
-            state = await login.run(self._timeout)
-            session.record("open", "ok", "model")
+            with session.turns.call():
+                # The client connects meanwhile. Its output stays unread until the secrets can be redacted.
+                secrets = {entry: await asyncio.shield(self._lookups[entry]) for entry in entries}
+                status = await log_in(session, secrets, self._guards, self._timeout)
+            session.record.add("open", "ok", "model")
         except NtmError as error:
             session.close(error.code, failure=error)
             self._registry.forget(session)
             raise
-        finally:
-            session.calls -= 1
-        return Outcome(session, state, warnings=session.warnings)
+        return Outcome(warnings=list(session.warnings)).stands_at(session, status)
 
     def _start_lookups(self, entries: Iterable[str]) -> list[asyncio.Task[Secret]]:
         for entry in entries:
@@ -118,7 +115,7 @@ class _Opening:
             secret = stores.typeable(self._request.password or "", "`password`")
         else:
             secret = await stores.look_up(entry)
-        self.terms.vault.add_stored(secret.reveal())
+        self.approval.vault.add_stored(secret.reveal())
         return secret
 
     def cancel_lookups(self) -> None:

@@ -2,36 +2,30 @@
 
 import asyncio
 import contextlib
-import gc
 import re
 import secrets
-import shutil
-from collections.abc import AsyncIterator, Callable
-from pathlib import Path
+from collections.abc import AsyncIterator
 from weakref import WeakValueDictionary
 
 from ntm.arguments import split_list
-from ntm.audit import Audit
 from ntm.connect.route import Route
-from ntm.dialects.files import load_rulebook
-from ntm.dialects.rulebook import Rulebook
 from ntm.errors import NtmError
 from ntm.masking.vault import Vault
-from ntm.policy.settings import Policy, load_policy
-from ntm.sessions.session import Session, Terms
-from ntm.sessions.timeouts import Expiry
-from ntm.yaml_file import FileError
+from ntm.policy.settings import Policy
+from ntm.service.expiry import Expiry
+from ntm.sessions.approval import Approval
+from ntm.sessions.record import Record
+from ntm.sessions.session import Dial, Life, Session
 
 MAX_LOGINS = 32
 MAX_LOGINS_BY_ONE_WAY = 8  # sshd starts to drop connections when 10 have not logged in yet
 _KEPT_CLOSED = 256
-_COLLECT_EVERY = 64
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 class Registry:
-    def __init__(self, config_dir: Path, scratch: Callable[[], Path]) -> None:
-        self._config_dir, self._scratch = config_dir, scratch
+    def __init__(self, dial: Dial) -> None:
+        self._dial = dial
         self.vault = Vault()
         self.sessions: dict[str, Session] = {}
         self.groups: dict[str, list[str]] = {}
@@ -39,23 +33,10 @@ class Registry:
         self._logins = asyncio.Semaphore(MAX_LOGINS)
         self._logins_by_way: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._expiries: dict[str, Expiry] = {}
-        self._forgotten = 0
         self._closing: set[asyncio.Task[None]] = set()
 
-    def load_settings(self) -> tuple[Policy, Rulebook]:
-        """Read anew for each opening, so that a mended file needs no restart."""
-        try:
-            return load_policy(self._config_dir), load_rulebook(self._config_dir)
-        except FileError as error:
-            raise NtmError(
-                "policy_denied", f"{error}\nNo session opens until the operator mends it (`ntm check`)."
-            ) from None
-
-    def audit(self, policy: Policy) -> Audit:
-        return Audit(policy.runtime.audit_file, policy.runtime.audit_rotate_bytes)
-
     def live(self) -> list[Session]:
-        return [session for session in self.sessions.values() if not session.closing]
+        return [session for session in self.sessions.values() if session.is_live]
 
     def check_room(self, count: int, policy: Policy) -> None:
         if (live := len(self.live())) + count > policy.runtime.max_open_sessions:
@@ -72,40 +53,31 @@ class Registry:
         async with by_way, self._logins:
             yield
 
-    def start(self, route: Route, terms: Terms) -> Session:
-        self.check_room(1, terms.policy)
-        closed = [session for session in self.sessions.values() if session.is_closed]
-        for session in sorted(closed, key=lambda session: session.used_at)[:-_KEPT_CLOSED]:
+    def start(self, route: Route, approval: Approval) -> Session:
+        self.check_room(1, approval.policy)
+        closed = [session for session in self.sessions.values() if session.life is Life.CLOSED]
+        for session in sorted(closed, key=lambda session: session.turns.used_at)[:-_KEPT_CLOSED]:
             self.forget(session)
         session_id = self._new_id(route.target.name)
-        scratch = self._scratch() / session_id
+        record = Record(session_id, route, approval)
         try:
-            scratch.mkdir(mode=0o700)
-            session = Session(session_id, route, terms, scratch)
-        except (NtmError, OSError) as error:
-            shutil.rmtree(scratch, ignore_errors=True)
-            raise (
-                error
-                if isinstance(error, NtmError)
-                else NtmError(
-                    "limit_exceeded", f"Cannot write under {scratch.parent}: {error.strerror}. Free some space there."
-                )
-            ) from None
-        self.sessions[session_id] = session
+            link = self._dial(session_id, route, approval)
+        except NtmError as error:
+            record.close(error.code, "ntm")
+            raise
+        session = self.sessions[session_id] = Session(
+            session_id, route, approval, record, link, asyncio.get_running_loop()
+        )
         self._expiries[session_id] = Expiry(session, self.forget)
         return session
 
     def forget(self, session: Session) -> None:
         if self.sessions.pop(session.id, None):
             self._expiries.pop(session.id).cancel()
-            session.scrollback.close()
-            self._forgotten += 1
-            if self._forgotten % _COLLECT_EVERY == 0:
-                gc.collect()  # a session's parts refer to one another, and Python would let a thousand pile up
             self.groups = {name: ids for name, ids in self.groups.items() if any(id in self.sessions for id in ids)}
-            if session.closing:
-                self._closing.add(session.closing)
-                session.closing.add_done_callback(self._closing.discard)
+            self._closing.add(closing := session.close("server_exit"))
+            closing.add_done_callback(self._closing.discard)
+            closing.add_done_callback(lambda _: session.scrollback.close())
 
     def add_group(self, ids: list[str]) -> str:
         name = self._new_id("group")
@@ -119,6 +91,13 @@ class Registry:
             raise NtmError("invalid_argument", "session_id: give ids from open_session. session_status lists them.")
         return ids
 
+    def group_name(self, listed: str, count: int) -> str | None:
+        """What a reply's header calls them; None for a single session."""
+        names = split_list(listed)
+        if len(names) == 1 and names[0] in self.groups:
+            return names[0]
+        return "list" if count > 1 else None
+
     def find(self, session_id: str) -> Session:
         if session := self.sessions.get(session_id):
             return session
@@ -127,7 +106,6 @@ class Registry:
 
     async def close_all(self) -> None:
         for session in list(self.sessions.values()):
-            session.close("server_exit")
             self.forget(session)
         await asyncio.gather(*self._closing, return_exceptions=True)
 

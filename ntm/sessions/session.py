@@ -1,132 +1,130 @@
-"""One session's state, and the one path by which anything is written to its PTY."""
+"""One session: a link, the dialogue on it, and the one path by which anything is written to it."""
 
 import asyncio
 import contextlib
-import itertools
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from enum import Enum, auto
+from math import inf
+from typing import NamedTuple, Protocol
 
-from ntm.audit import Actor, Audit
-from ntm.connect import failures
-from ntm.connect.request import OpenRequest
+from ntm.audit import Actor
 from ntm.connect.route import Hop, Route
-from ntm.credentials.entries import Scope
-from ntm.dialects.commands import CommandClass
-from ntm.dialects.rulebook import Rulebook
-from ntm.dialogue.state import RUNNING, State, Verdict
+from ntm.dialogue.dialogue import Dialogue, Size
+from ntm.dialogue.events import Drained, Input, PageTurn, Stroke, Withdrawn
+from ntm.dialogue.state import RUNNING, State, Status
 from ntm.errors import NtmError
 from ntm.keys import ENTER
 from ntm.masking.masker import Masker
-from ntm.masking.vault import REDACTED, Vault
-from ntm.policy.settings import Policy
-from ntm.sessions.link.client import Link
+from ntm.masking.rules import mask_rules_of
+from ntm.masking.vault import REDACTED
+from ntm.screen.replay import Replay
+from ntm.sessions.approval import Approval
+from ntm.sessions.clock import Alarm, Changes, Clock
+from ntm.sessions.input.intent import Intent
+from ntm.sessions.input.turns import Turns
+from ntm.sessions.link.protocol import Ending, Link
+from ntm.sessions.output.results import Results
 from ntm.sessions.output.scrollback import Scrollback
-from ntm.sessions.output.transcript import Transcript
+from ntm.sessions.output.stream import MaskedStream
+from ntm.sessions.output.unread import Unread
+from ntm.sessions.record import Record
 from ntm.sessions.terminal import Terminal
 
-next_tick = itertools.count(1).__next__  # orders calls and replies
+
+class Life(Enum):
+    CONNECTING = auto()
+    OPEN = auto()
+    CLOSING = auto()
+    CLOSED = auto()
 
 
-@dataclass(frozen=True)
-class Terms:
-    """What all the sessions of one open_session call run under."""
-
-    request: OpenRequest
-    policy: Policy
-    rules: Rulebook
-    audit: Audit
-    vault: Vault
-    scope: Scope
-
-
-@dataclass(frozen=True)
-class OpenQuestion:
-    """A login question that waits in askpass for somebody's answer."""
+class LoginQuestion(NamedTuple):
+    """It waits in askpass for somebody's answer."""
 
     hop: Hop
-    state: State
+    status: Status
     is_passphrase: bool
 
 
+class LoginListener(Protocol):
+    def on_question(self, hop_index: int, text: str) -> None: ...
+    def on_hop_passed(self, hop_index: int) -> None: ...
+    def on_login_over(self) -> None: ...
+
+
 class Session:
-    def __init__(self, session_id: str, route: Route, terms: Terms, scratch: Path) -> None:
-        self.id, self.route, self.terms = session_id, route, terms
-        request, policy = terms.request, terms.policy
-        self._loop = asyncio.get_running_loop()
-        self.now = self._loop.time
+    def __init__(self, session_id: str, route: Route, approval: Approval, record: Record, link: Link, clock: Clock):
+        self.id, self.route, self.approval, self.record, self.link = session_id, route, approval, record, link
+        self.policy, self.rules, self.now = approval.policy, approval.rules, clock.time
+        runtime, request = self.policy.runtime, approval.request
         self.device = " ".join(hop.address for hop in route.hops)
-        self.read_only = request.read_only or not policy.defaults.allow_changes
+        self.scrollback = Scrollback(runtime.max_session_buffer_bytes, runtime.output_dir)
+        masks_device = self.policy.defaults.mask_device_secrets
+        self.masker = Masker(mask_rules_of(self.rules), approval.vault, self.device, device_secrets=masks_device)
+        self.replay = Replay(request.columns, request.rows, record.transcribe_output)
+        self.stream = MaskedStream(self.rules, self.masker, self.replay, self.scrollback.append)
+        size = Size(request.columns, request.rows)
+        self._terminal = Terminal(self.rules, self.stream, size, request.encoding, approval.line_questions)
+        self.turns, self.intent, self.unread, self.results = Turns(clock), Intent(), Unread(), Results()
+        self._changes, self._alarm = Changes(clock), Alarm(clock)
+        self._login: LoginListener | None = None
+        self._closing: asyncio.Task[None] | None = None
+        self.life = Life.CONNECTING
         self.warnings = list(route.warnings)
-        self.scrollback = Scrollback(policy.runtime.max_session_buffer_bytes, policy.runtime.output_dir)
-        masker = Masker(terms.rules.masks, terms.vault, self.device, device_secrets=policy.defaults.mask_device_secrets)
-        size = {"columns": request.columns, "rows": request.rows}
-        self.terminal = Terminal(terms.rules, masker, self.scrollback.append, encoding=request.encoding, **size)
-        self.record("open", "started", "model", route=str(route), read_only=self.read_only, warnings=self.warnings)
-        self.transcript: Transcript | None = None
-        if policy.runtime.transcripts_enabled:
-            self.transcript = transcript = Transcript(policy.runtime.output_dir, session_id, **size)
-            self.terminal.replay.listener = lambda text: transcript.add("o", text)
-        self.link = Link(route, request, policy.runtime, scratch)
-
-        self.opened_at = self.used_at = self.now()
-        self.turn = asyncio.Lock()
-        self.calls = 0  # in progress
-        self.interruptions = 0  # each stops a paste in flight
-        self.operator_has_keyboard = False
-        self.question: OpenQuestion | None = None
-        self.last_command, self.last_class = "", CommandClass.CHANGE  # what a question belongs to
-        self.text_left_on_line = False
-        self.outputs: dict[str, range] = {}  # by command, for `diff`
-        self.unread_from, self.shown_tail = 1, ""
-        self.shown_input, self.shown_tick = -1, 0  # which question a reply has shown, and when
-        self.inputs = 0
-        self.approved_input: int | None = None  # the latest, if terminal_write_sensitive typed it
-        self.close_reason: str | None = None
+        self.login_question: LoginQuestion | None = None
+        self.inputs = 0  # by anybody but ntm's own keys for pagers and queries
+        self.opened_at = self.active_at = self.now()
+        self.close_reason = ""
         self.failure: NtmError | None = None
-        self.on_question: Callable[[int, str], None] = lambda *_: None
-        self.on_login_over: Callable[[], None] = lambda: None
-        self.closing: asyncio.Task[None] | None = None
-        self._waiters: set[asyncio.Future[None]] = set()
-        self._noted: tuple[str, int] | None = None
 
     @property
-    def is_closed(self) -> bool:
-        return self.close_reason is not None
+    def dialogue(self) -> Dialogue:
+        return self._terminal.dialogue
 
     @property
-    def has_unread(self) -> bool:
-        return self.unread_from < self.scrollback.next or self.terminal.tail.rstrip() != self.shown_tail.rstrip()
+    def is_live(self) -> bool:
+        return self.life in (Life.CONNECTING, Life.OPEN)
 
-    def verdict(self) -> Verdict:
-        if self.is_closed:
-            return Verdict(State.CLOSED, 0)
-        if self.question:
-            return Verdict(self.question.state, 0)
-        if self.closing or not self.link.is_connected or self.link.pty.unsent_bytes:
-            return RUNNING
-        return self.terminal.verdict()
+    @property
+    def status(self) -> Status:
+        if self._is_in_dialogue:
+            return self.dialogue.status
+        if self.life is Life.CLOSED:
+            return Status(State.CLOSED)
+        return self.login_question.status if self.login_question else RUNNING
 
-    def state(self) -> State:
-        verdict = self.verdict()
-        if self.is_closed or self.question or verdict is RUNNING:
-            return verdict.state
-        tail, lines = self.terminal.tail, self.scrollback.next
-        state = self.terminal.state(self.now())
-        if (tail, lines) != (self.terminal.tail, self.scrollback.next):
-            self.notify()  # settling released text that was held back
-        return state
+    @property
+    def coming_status(self) -> Status:
+        """What the status will be if nothing more comes."""
+        return self.dialogue.verdict.status if self._is_in_dialogue else self.status
 
-    def record(self, event: str, outcome: str, actor: Actor, **details: object) -> None:
-        self.terms.audit.record(event, outcome, self.id, self.route.target.name, actor, **details)
+    @property
+    def settles_at(self) -> float:
+        return self.dialogue.deadline if self._is_in_dialogue else inf
 
-    def record_if_possible(self, event: str, outcome: str, actor: Actor, **details: object) -> None:
-        """For what must happen even if it cannot be recorded: hanging up, refusing."""
-        try:
-            self.record(event, outcome, actor, **details)
-        except NtmError as error:
-            logging.error("%s", error.message)
+    @property
+    def _is_in_dialogue(self) -> bool:
+        return self.life is Life.OPEN and not self.link.unsent_bytes
+
+    async def changed(self, timeout: float | None = None) -> None:
+        """Returns at the next output, input, status or change of hands, or after the timeout."""
+        await self._changes.next(timeout)
+
+    def notify(self) -> None:
+        self._changes.announce()
+
+    def warn(self, code: str) -> None:
+        self.warnings.append(code)
+
+    def start(self, login: LoginListener) -> None:
+        self._login = login
+        self.link.start(self)
+
+    def ask(self, question: LoginQuestion) -> None:
+        self.login_question = question
+        self._terminal.say(question.status.line, self.now())
+        self.notify()
 
     def send(
         self,
@@ -135,30 +133,46 @@ class Session:
         event: str | None,
         details: dict[str, object],
         *,
-        stand_in: str | None = None,
+        display: str | None = None,
         secrets: Sequence[str] = (),
-        acts_as: str | None = None,
     ) -> None:
-        """Audits, then types. With no `event`, an earlier record covers this text."""
-        if self.is_closed or self.closing:
+        """Audits, then types. `display` stands for the text where `secrets` must not show."""
+        if not self.is_live:
             raise NtmError("session_closed", f"{self.id} has closed. Open a new session.")
         data = self.encode(text)
-        if event:
-            self.record(event, "sent", actor, **details)
-        self.link.pty.write(data)
+        self.record.add_input(event, actor, details)
+        self.link.write(data)
         self.inputs += 1
-        if self.link.is_connected:
-            self.terminal.typed(acts_as or text, self.now(), stand_in=stand_in, secrets=secrets)
-            if self.transcript and event:
-                body = text.removesuffix(ENTER)
-                self.transcript.add("i", str(details.get("data", REDACTED if secrets else body)) + text[len(body) :])
-        elif self.question:
-            self.question = None
-            self.terminal.end_line()
-        self.notify()
+        if self.life is Life.CONNECTING:
+            self.login_question = None
+            self._terminal.end_line(self.now())
+            self.notify()
+            return
+        if event:
+            body = text.removesuffix(ENTER)
+            shown = details.get("data", REDACTED if secrets else body)
+            self.record.transcribe_input(f"{shown}{text[len(body) :]}")
+        self._note_input(Stroke(text, display), secrets)
+
+    async def send_break(self) -> None:
+        self.send("", "model", "key", {"key": "break"})
+        await self.link.send_break()
+
+    def withdraw_unsent(self, actor: Actor) -> None:
+        """Takes back input that has not left yet. The audit has it as sent, so this is recorded too."""
+        if count := self.link.discard_unsent():
+            self.record.add_if_possible("withdraw", "ok", actor, bytes=count)
+            self._note_input(Withdrawn(count))
+
+    def turn_page(self) -> None:
+        key = self.dialogue.page_key
+        self.record.add_own_key("page")
+        self.link.write(key.encode())
+        self.record.transcribe_input(key)
+        self._note_input(PageTurn())
 
     def encode(self, text: str) -> bytes:
-        encoding = self.terms.request.encoding if self.link.is_connected else "utf-8"
+        encoding = "utf-8" if self.life is Life.CONNECTING else self.approval.request.encoding
         try:
             return text.encode(encoding)
         except UnicodeError:
@@ -167,91 +181,83 @@ class Session:
                 f"The text holds a character that {encoding} lacks. Open the session with another encoding.",
             ) from None
 
-    def turn_page(self) -> None:
-        self._note("page")
-        key = self.terminal.turn_page(self.now())
-        self.link.pty.write(key.encode())
-        if self.transcript and key:
-            self.transcript.add("i", key)
-
-    async def changed(self, timeout: float | None = None) -> None:
-        """Returns at the next output, input or change of hands, or after the timeout."""
-        waiter = self._loop.create_future()
-        self._waiters.add(waiter)
-        timer = None if timeout is None else self._loop.call_later(timeout, _wake, waiter)
-        try:
-            await waiter
-        finally:
-            self._waiters.discard(waiter)
-            if timer:
-                timer.cancel()
-
-    def notify(self) -> None:
-        for waiter in self._waiters:
-            _wake(waiter)
+    def close(self, reason: str, actor: Actor = "ntm", failure: NtmError | None = None) -> asyncio.Task[None]:
+        """Hangs up now. The task ends when the client program is gone."""
+        if not self._closing:
+            self.life = Life.CLOSING
+            self._alarm.cancel()
+            self.link.hang_up()
+            self._closing = asyncio.create_task(self._finish(reason, actor, failure))
+        return self._closing
 
     def on_output(self, data: bytes) -> None:
+        self.active_at = self.now()
         try:
-            answers = self.terminal.feed(data, self.now())
+            answers = self._terminal.received(data, self.active_at)
         except Exception:  # going on would lose output in silence
             logging.exception("cannot render the output of %s", self.id)
             self.close("internal_error")
             return
-        if answers and self.link.is_connected and not self.link.pty.unsent_bytes:
+        if answers and self._is_in_dialogue:
             with contextlib.suppress(NtmError):
-                self._note("terminal_answer")
-                self.link.pty.write(answers.encode())
-        self.notify()
+                self.record.add_own_key("terminal_answer")
+                self.link.write(answers.encode())
+        self._follow_dialogue()
+
+    def on_question(self, hop_index: int, text: str) -> None:
+        if self._login:
+            self._login.on_question(hop_index, text)
+
+    def on_hop_passed(self, hop_index: int) -> None:
+        if self._login:
+            self._login.on_hop_passed(hop_index)
 
     def on_connected(self) -> None:
-        self.question = None
-        self.terminal.end_line()
-        self.on_login_over()
-        self.on_sent()
+        self.life, self.login_question = Life.OPEN, None
+        self._terminal.connected(self.now(), has_logged_in=bool(self.route.target.ssh))
+        self._end_login()
+        self._follow_dialogue()
 
-    def on_sent(self) -> None:
-        self.terminal.active_at = self.now()
-        self.notify()
+    def on_drained(self) -> None:
+        self._note_input(Drained())
 
     def on_end(self) -> None:
         self.close("connection_ended")
 
-    def close(self, reason: str, actor: Actor = "ntm", failure: NtmError | None = None) -> None:
-        """Hangs up now. `closing` ends when the child is gone."""
-        if not self.closing:
-            self.link.pty.stop()
-            self.closing = asyncio.create_task(self._finish(reason, actor, failure))
+    def _note_input(self, what: Input, secrets: Sequence[str] = ()) -> None:
+        self.active_at = self.now()
+        self._terminal.sent(what, self.active_at, secrets)
+        self._follow_dialogue()
+
+    def _follow_dialogue(self) -> None:
+        self._alarm.ring_by(self.settles_at, self._on_alarm)
+        self.notify()
+
+    def _on_alarm(self, overslept: bool) -> None:
+        self.link.read_waiting()  # bytes that wait unread are no silence
+        if overslept and self.is_live:
+            self._alarm.ring_again(self._on_alarm)
+        elif self._is_in_dialogue:
+            self._terminal.tick(self.now())
+            self._follow_dialogue()
+
+    def _end_login(self) -> None:
+        login, self._login = self._login, None
+        if login:
+            login.on_login_over()
 
     async def _finish(self, reason: str, actor: Actor, failure: NtmError | None) -> None:
-        link, last_words = self.link, ""
         try:
-            if reason == "connection_ended":
-                log = link.target_log()
-                if link.is_connected or (self.route.target.ssh and failures.has_passed(log)):
-                    last_words = failures.complaints(log.partition("Authenticated to")[2].partition("\n")[2] or log)
-                else:
-                    failure = await failures.explain(self.route, link.scratch, link.preamble.decode(errors="replace"))
-            self.on_login_over()
-            self.terminal.close()
-            if last_words:
-                self.terminal.show(f"{last_words}\r\n", self.now())
-                self.terminal.close()
+            ending = await self.link.explain_end() if reason == "connection_ended" else Ending(failure=failure)
+            failure = ending.failure
+            self._end_login()
+            self._terminal.close(ending.last_words, self.now())
         finally:
-            self.close_reason, self.failure, self.question = failure.code if failure else reason, failure, None
-            self.on_question, self.on_login_over = (lambda *_: None), (lambda: None)
-            self.record_if_possible("close", self.close_reason, actor)
-            if self.transcript:
-                self.transcript.close()
+            self.life, self.login_question, self._login = Life.CLOSED, None, None
+            self.close_reason, self.failure = failure.code if failure else reason, failure
+            self.record.close(self.close_reason, actor)
             self.notify()
-            await link.close()
-
-    def _note(self, event: str) -> None:
-        """Records ntm's own keys once for each command, so that a device cannot flood the audit."""
-        if self._noted != (event, self.inputs):
-            self.record(event, "sent", "ntm")
-            self._noted = event, self.inputs
+            await self.link.close()
 
 
-def _wake(waiter: asyncio.Future[None]) -> None:
-    if not waiter.done():
-        waiter.set_result(None)
+Dial = Callable[[str, Route, Approval], Link]

@@ -49,7 +49,7 @@ def expected_lines(pages):
 def test_every_command_ends_at_its_prompt_with_every_line(path, split):
     recording, wire = json.loads(path.read_text()), Wire(split)
     wire.at(recording["greeting"])
-    names = {name_in(wire.terminal.tail), "Password"}
+    names = {name_in(wire.tail), "Password"}
     for typed, pages in commands(recording):
         wire.type(typed)
         for page in pages[:-1]:
@@ -61,7 +61,7 @@ def test_every_command_ends_at_its_prompt_with_every_line(path, split):
         state = wire.soon() if expected and name_in(prompt) in names else wire.after(1.1)
         names.add(name_in(prompt))
         assert state == ("secret" if prompt == "Password:" else "prompt"), typed
-        assert wire.terminal.tail.rstrip() == prompt
+        assert wire.tail.rstrip() == prompt
         logs = [log.rstrip() for page in pages[:-1] for log in LOG.findall(page)]
         output = [line for line in wire.output if line not in logs]
         assert len(wire.output) - len(output) == len(logs) and len(output) == len(expected[1:]), typed

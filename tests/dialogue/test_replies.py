@@ -55,7 +55,7 @@ def test_a_mode_of_a_known_prompt_adds_no_wait(before, after):
 def test_a_rename(wire):
     assert wire.at("sw1(config)#").run("hostname edge9", "hostname edge9\r\nedge9(config)#") == "prompt"
     wire.run("end", "end\r\nedge9#")
-    assert wire.terminal.judge.prompts.latest == "edge9#"
+    assert wire.dialogue.prompt == "edge9#"
 
 
 def test_a_prompt_cut_from_the_left(wire):
@@ -126,6 +126,7 @@ def test_input_that_wraps(wire, wrap):
         ("{ <cr>|backplane<K> }:", "question"),
         ("(ops@sw1) Enter PASSCODE: ", "secret"),
         ("Proceed with reload? [confirm]", "question"),
+        ("Reboot, yes? [y/N]: \r\n", "question"),
         ("> ", "input"),
     ],
 )
@@ -135,11 +136,11 @@ def test_known_questions_are_reported_at_once(wire, asked, state):
 
 @pytest.mark.parametrize(
     ("asked", "state"),
-    [("Reboot, yes? [y/N]: \r\n", "question"), ("Target IP address: ", "question"), ("half a line", "quiet")],
+    [("Sure? [y/n]: \r\n", "question"), ("Target IP address: ", "question"), ("half a line", "quiet")],
 )
 def test_less_certain_endings_take_a_pause(wire, asked, state):
     assert wire.at("sw1#").run("go", f"go\r\n{asked}") == "running"
-    assert wire.after(2) == state
+    assert wire.after(2) == state and wire.is_guess
 
 
 def test_a_device_with_no_dialect(wire):
@@ -253,11 +254,11 @@ def test_terminal_queries_are_answered(wire):
 
 def test_rejections(wire):
     wire.at("sw1#").run("shw", "shw\r\n   ^\r\n% Invalid input detected at '^' marker.\r\n\r\nsw1#")
-    assert wire.terminal.rejected()
+    assert wire.is_refused
     wire.run("show logging", "show logging\r\nBuffer:\r\n" + "% Invalid input detected\r\n" * 20 + "sw1#")
-    assert not wire.terminal.rejected()
+    assert not wire.is_refused
     wire.run("commit", "commit\r\n" + "checking\r\n" * 30 + "error: configuration check-out failed\r\nsw1#")
-    assert wire.terminal.rejected()
+    assert wire.is_refused
 
 
 @pytest.mark.parametrize("break_", ["\r\n", ""])

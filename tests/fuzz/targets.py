@@ -69,10 +69,11 @@ def masks(data: bytes) -> None:
             wire.type(text[:20])
         else:
             wire.say(text.encode())
-        if wire.after(number % 3) == "pager":
-            wire.terminal.turn_page(wire.now)
-        wire.terminal.rejected()
-    wire.terminal.close()
+        if wire.after(number % 3) == "pager" and not wire.is_guess:
+            wire.turn()
+        wire.dialogue.entered_line()
+        wire.dialogue.pending_line().readings("")
+    wire.close()
     assert SECRET not in "\n".join([*wire.lines, *wire.shown, wire.replay])
 
 

@@ -55,7 +55,7 @@ def test_overwritten_hidden_and_cut_secrets(split, data):
     wire = Wire(split, stored=(SECRET,)).at("sw1#")
     wire.run("show", f"show\r\n{data}")
     wire.after(60)
-    wire.terminal.close()
+    wire.close()
     assert_hidden(wire)
 
 
@@ -72,7 +72,7 @@ def test_overwritten_hidden_and_cut_secrets(split, data):
 )
 def test_the_echo_of_a_line_with_a_secret_is_withheld(split, stored, echo):
     wire = Wire(split, stored=(SECRET,) * stored).at("sw1#")
-    withheld = {"stand_in": f"username ops secret {REDACTED}", "secrets": [SECRET]} if stored else {}
+    withheld = {"display": f"username ops secret {REDACTED}", "secrets": [SECRET]} if stored else {}
     wire.type(f"username ops secret {SECRET}\r", **withheld)
     wire.at(f"{echo}\r\nsw1#")
     assert wire.lines == [f"sw1#username ops secret {REDACTED if stored else '<secret:1>'}"]
@@ -95,9 +95,9 @@ def test_a_plain_word_is_hidden_only_in_its_echo_and_in_a_secrets_place(split):
 @pytest.mark.parametrize("stored", ["#abcdefgh", "sw1#abcdefgh", "Password1!x", "e-ends-many-lines"])
 def test_a_secret_that_starts_like_other_text_spoils_nothing(stored):
     wire = Wire(stored=(stored,)).at("sw1#")
-    assert wire.terminal.tail == "sw1#"
+    assert wire.tail == "sw1#"
     assert wire.run("enable", "enable\r\ndone\r\nPassword: ") == "secret"
-    assert (wire.output, wire.terminal.tail) == (["done"], "Password: ")
+    assert (wire.output, wire.tail) == (["done"], "Password: ")
 
 
 def test_equal_values_have_equal_numbers_and_go_back_only_to_their_host():
@@ -114,5 +114,5 @@ def test_a_secret_cannot_be_printed_or_saved():
 
 
 def test_a_stored_secret_with_a_question_mark_stays_out_of_the_record():
-    masker = Wire(stored=("what?Gv7-secret",)).terminal.masker
+    masker = Wire(stored=("what?Gv7-secret",)).masker
     assert masker.record("username what?Gv7-secret ?secret Other-1") == "username <redacted> secret <secret:1>"

@@ -8,11 +8,9 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ntm.dialects.files import load_rulebook
+from ntm.dialogue.dialogue import Size
 from ntm.dialogue.state import State
-from ntm.masking.masker import Masker
-from ntm.masking.vault import Vault
-from ntm.sessions.terminal import Terminal
+from tests.support.wire import Wire
 
 
 @dataclass
@@ -26,23 +24,18 @@ class Replayed:
 
 def replay(path: Path) -> Replayed:
     header, *events = map(json.loads, path.read_text().splitlines())
-    rules, result = load_rulebook(), Replayed()
-    masker = Masker(rules.masks, Vault(), "replay", device_secrets=False)  # it is masked already
-    size = {"columns": header["width"], "rows": header["height"]}
-    terminal = Terminal(rules, masker, lambda lines: result.lines.extend(lines.split("\n")[:-1]), **size)
-    for now, direction, text in events:
+    wire, inputs = Wire(size=Size(header["width"], header["height"]), masks=False), []  # it is masked already
+    for _, direction, text in events:
         if direction == "o":
-            terminal.feed(text.encode(), now)
+            wire.say(text.encode())
             continue
-        # The device was waiting, however soon the input came.
-        state = terminal.state(now + 60)
-        result.inputs.append((str(state), text))
-        if state is State.PAGER and text == " ":
-            terminal.turn_page(now)
+        inputs.append((str(state := wire.after(60)), text))  # the device was waiting, however soon the input came
+        if state is State.PAGER and text == " " and not wire.is_guess:
+            wire.turn()
         else:
-            terminal.typed(text, now)
-    terminal.close()
-    return result
+            wire.type(text)
+    wire.close()
+    return Replayed(wire.lines, inputs)
 
 
 if __name__ == "__main__":

@@ -58,8 +58,8 @@ def test_splitting_never_changes_the_text(text, cuts):
 def test_any_bytes_can_be_shown(data):
     wire = Wire(1)
     wire.say(data)
-    wire.terminal.close()
-    assert not re.search(r"[\x00-\x08\x0b-\x1f]", "".join(wire.lines) + wire.terminal.replay.snapshot()())
+    wire.close()
+    assert not re.search(r"[\x00-\x08\x0b-\x1f]", "".join(wire.lines) + wire.screen)
 
 
 @pytest.mark.parametrize("size", [100, 1 << 20])

@@ -170,10 +170,10 @@ async def test_a_change_in_two_steps_also_goes_to_one_member_first(ntm, lab):
     group = await ntm.open(port, host=hosts(3))
     await group.write("configure terminal")
     await group.write("bogus password ", enter=False)
-    assert "ok=1 failed=2" in (await group.secret("net/new", inline=True)).status
+    assert "ok=0 failed=3" in (await group.secret("net/new", inline=True)).status
     await group.write(key="ctrl-u")
     await group.write("bogus", enter=False)
-    assert "ok=1 failed=2" in (await group.write(key="enter")).status
+    assert "ok=0 failed=3" in (await group.write(key="enter")).status
     assert [len(switch.commands) for switch in switches] == [3, 1, 1]
 
 

@@ -1,4 +1,10 @@
 # Cisco IOS and IOS-XE, the old 29xx and 35xx included. FRR's vtysh and many others copy it.
+family:
+  prompts: ['[\w][\w.:/|+~* -]{0,80}(?:\([\w.:/@+ ,*-]{1,80}\))* ?[>#]', 'switch:']
+line_questions:
+  - '\[yes/no\][?:]?'
+  - '^(?:destination|source|delete|create directory|address or name of) [\w ]+ \[[^\[\]]*\]\?'
+  - '^[\w ,()-]+ \[(?:\d+|ip)\]:'
 prompts: ['switch:', 'rommon ?\d+ ?>']
 continuations: ['\+>']
 questions:

@@ -155,7 +155,8 @@ commands:
     - 'snmp-server location|contact'
     - 'neighbor * description'
   hops:
-    - 'ssh|telnet|stelnet|connect|session|attach|rcommand|exi[t]|quit|logout|end|return|en[able]|disable'
+    - 'exi[t]|quit|logout|end|return|en[able]|disable'
+  remote_logins: ['ssh|telnet|stelnet|connect|session|attach|rcommand']
 examples:
   lines:
     prompt: ['sw1>', 'core01 tnsr# ', '(Cisco Controller) >', ' [standalone: master] > ', 'RP/0/RSP0/CPU0:r1#']

@@ -1,4 +1,9 @@
 # Huawei SmartAX OLTs (MA56xx, MA58xx).
+family:
+  prompts: ['[\w][\w.:/|+~* -]{0,80}(?:\([\w.:/@+ ,*-]{1,80}\))* ?[>#]', '[\w.-]{1,60}\(diagnose\)%%']
+line_questions: ['\(y/n\)\[[yn]\]:', '\{ ?[^{}]*\}:']
+log_blocks:
+  - {start: '! ?\d+ ?\[[^\]]*\]|! (?:FAULT|RECOVERY|EVENT|RUNNING) [A-Z]+ |ALARM \d+ ', end: '-+ ?END'}
 prompts: ['[\w.-]{1,60}\(diagnose\)%%']
 questions: ['\{ ?[^{}]*\}:', '^[^{}]*<[A-Z]>[^{}]*\}:']
 errors: ['Failure: ']

@@ -1,4 +1,8 @@
 # Huawei VRP. H3C Comware shares its prompts and commands.
+family:
+  prompts: ['(?:HRP_[A-Z])?(?:<[\w.:/@-]+>|\[[~*]?[\w.:/-]+\])']
+  banners: ['The password needs to be changed\. Change now', 'Are you sure to save now\?', 'The max number of VTY users']
+line_questions: ['\[y/n\]:?', '\[Y\(yes\)/N\(no\)/C\(cancel\)\]:']
 prompts:
   - '(?:HRP_[A-Z])?<[A-Za-z0-9][\w.:/@-]{0,80}>'
   - '(?:HRP_[A-Z])?\[[~*]?[A-Za-z0-9][\w.:/-]{0,120}\]'

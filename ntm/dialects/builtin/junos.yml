@@ -1,4 +1,7 @@
 # Juniper Junos.
+family:
+  prompts: ['[\w.-]+(?:@[\w.:-]+)?[>#%]']
+line_questions: ['\[yes,no\] \((?:yes|no)\)']
 prompts: ['[\w.-]{1,40}@[\w.:-]{1,80}%']
 not_prompts: ['\[edit[^\]]*\]']
 errors:

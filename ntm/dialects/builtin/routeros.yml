@@ -1,4 +1,7 @@
 # MikroTik RouterOS.
+family:
+  prompts: ['(?:\[[^\s@\]]+@|<)[^\]]+\] (?:/[\w /-]*)?(?:<SAFE>|>>?)']
+line_questions: ['^numbers:']
 prompts: ['(?:\[[^\s@\]]{1,60}@|<)[^\]]{1,80}\] (?:/[\w /-]{0,120})?(?:<SAFE>|>>?)']
 continuations: ['[{("\[\\]+\.\.\. ?>?']
 questions: ['^numbers:']

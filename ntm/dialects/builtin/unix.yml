@@ -1,4 +1,7 @@
 # Unix shells, and the pagers that they and FRR's vtysh use.
+family:
+  prompts: ['.*[$%]', '(?:.*(?:@.*[:\] ]|:[~/]|sh-[\d.]+).*|[~/].* )?#']
+line_questions: ['^(?:rm|cp|mv): .{1,200}\?', '\(yes/no(?:/\[fingerprint\])?\)\?', '^Do you want to continue\? \[Y/n\]', '^Is this ok \[y/(?:d/)?N\]:']
 prompts:
   - '(?:\([\w.-]{1,40}\) )?[\w.-]{1,40}@[\w.-]{1,80}[: ][^#$]{0,160}[#$%]'
   - '(?:\([\w.-]{1,40}\) )?\[[\w.-]{1,40}@[^\]]{1,160}\][#$]'

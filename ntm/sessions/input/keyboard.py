@@ -1,120 +1,163 @@
 """The operator's hold on a session's keyboard."""
 
+import asyncio
 import re
+from collections import deque
+from collections.abc import Callable
 
 from ntm import keys
 from ntm.credentials.secret import Secret
-from ntm.dialogue.exchange import CLUE, squeezed
+from ntm.dialogue.echo import squeezed
 from ntm.dialogue.state import State
+from ntm.dialogue.views import PendingLine
 from ntm.errors import NtmError
-from ntm.sessions.input import guard
+from ntm.sessions.input.place import Place, place_of
 from ntm.sessions.input.secret_writing import type_secret
-from ntm.sessions.session import Session
+from ntm.sessions.session import Life, Session
 from ntm.sessions.waiting import settle, wait
 
 _STROKE = re.compile(r"\x1b[\[O][0-9;]*[@-~]|[^\x00-\x1f\x7f]+|.", re.DOTALL)
 _ECHO_S = 2.0
+_STUCK_S = 10.0
 _EDIT_S = 0.5
+_GRACE_S = 0.5  # for keys that came just before the keyboard was given back
 _MAX_SECRET = 1000
+_MAX_WAITING_STROKES = 10_000
+_CLUE = 6  # characters of the latest text that show its echo to have come
 
 
 class Keyboard:
-    def __init__(self, session: Session) -> None:
-        if session.operator_has_keyboard:
+    def __init__(self, session: Session, tell: Callable[[str], None]) -> None:
+        """`tell` takes notices for the operator."""
+        if session.turns.operator_has_keyboard:
             raise NtmError("operator_control", "Another watcher has the keyboard.")
-        session.record("takeover", "taken", "operator")
-        self._session = session
+        session.record.add("takeover", "taken", "operator")
+        self._session, self._tell = session, tell
+        self._strokes: deque[str] = deque()
+        self._typing: asyncio.Task[None] | None = None
         self._secret = ""  # gathered here until Enter, so that all of it is known before any could echo
         self._last_text = ""  # since the last control key
-        session.operator_has_keyboard = True
-        session.interruptions += 1
-        session.link.pty.discard_unsent()
+        self._has_dropped_enter = False
+        session.turns.give_to_operator()
+        session.withdraw_unsent("operator")
         session.notify()
 
-    def release(self) -> None:
+    def type(self, text: str) -> None:
+        for stroke in _STROKE.findall(text.replace("\r\n", "\r")):
+            if stroke in keys.STOPS:
+                self._drop_unsent()  # it must not wait behind the line that it is meant to stop
+            self._strokes.append(stroke)
+        if len(self._strokes) > _MAX_WAITING_STROKES:
+            self._drop_unsent()
+            self._tell("The device is too far behind, so the waiting keys were dropped. Paste less at a time.")
+        if not self._typing or self._typing.done():
+            self._typing = asyncio.create_task(self._type_strokes())
+
+    async def release(self) -> None:
+        """Nothing that the operator typed leaves after this."""
         session = self._session
-        session.operator_has_keyboard, session.used_at = False, session.now()
-        # What the model was shown is out of date, and it must not add to a line that it did not type.
-        session.shown_input = -1
-        session.text_left_on_line = session.verdict().state in (State.INPUT, State.RUNNING)
-        session.record_if_possible("takeover", "returned", "operator")
-        session.notify()
+        try:
+            deadline = session.now() + _GRACE_S
+            if self._typing:
+                await asyncio.wait([self._typing], timeout=_GRACE_S)
+            while session.link.unsent_bytes and session.now() < deadline:
+                await session.changed(deadline - session.now())
+        finally:
+            self._drop_unsent()
+            session.turns.give_back()
+            session.record.add_if_possible("takeover", "returned", "operator")
+            session.notify()
 
-    async def type(self, text: str) -> None:
-        session, strokes = self._session, _STROKE.findall(text.replace("\r\n", "\r"))
-        for number, stroke in enumerate(strokes, 1):
-            if session.question or guard.wants_secret(session, session.state()):
-                self._add_to_secret(stroke)
-            elif session.link.is_connected:
-                await self._press(stroke)
-            if stroke in keys.RUNS_LINE and number < len(strokes):
-                await wait(session, _ECHO_S, pager=False)  # pasted text may go on with a password
+    def _drop_unsent(self) -> None:
+        if self._typing:
+            self._typing.cancel()
+        self._typing = None
+        self._strokes.clear()
+        self._session.withdraw_unsent("operator")
+
+    async def _type_strokes(self) -> None:
+        session = self._session
+        try:
+            while self._strokes:
+                stroke = self._strokes.popleft()
+                if session.login_question or place_of(session, session.status) is Place.SECRET:
+                    self._add_to_secret(stroke)
+                elif session.life is Life.OPEN:
+                    await self._press(stroke)
+                if stroke in keys.RUNS_LINE and self._strokes:
+                    await wait(session, _ECHO_S, pager=False)  # pasted text may go on with a password
+        except NtmError as error:
+            self._strokes.clear()
+            self._tell(error.message)
 
     def _add_to_secret(self, stroke: str) -> None:
         session = self._session
         if stroke in "\r\n":
             secret, self._secret = self._secret, ""
             type_secret(session, Secret(secret), "operator", {"entry": None})
-        elif stroke in "\b\x7f":
+        elif stroke in keys.ERASES:
             self._secret = self._secret[:-1]
         elif keys.CONTROL.match(stroke):
             self._secret = ""
-            if stroke == keys.INTERRUPT and not session.question:
+            if stroke == keys.INTERRUPT and not session.login_question:
                 session.send(stroke, "operator", "key", {"key": "ctrl-c"})
         else:
             self._secret = (self._secret + stroke)[:_MAX_SECRET]
 
     async def _press(self, stroke: str) -> None:
-        session = self._session
+        session, state = self._session, self._session.coming_status.state
         if self._secret:  # the prompt timed out in mid-password, and the rest of it is no command
             self._secret = "" if keys.CONTROL.match(stroke) else self._secret
-            return
-        state = session.verdict().state
-        if stroke in keys.RUNS_LINE:
+        elif stroke in keys.RUNS_LINE:
             await self._wait_for_echo()
-            details = self._pending_line()
-            self._last_text = ""
-            session.send(stroke, "operator", "write", details)
-        elif len(stroke) == 1 and (
-            (state is State.QUESTION and stroke in "yYnN") or (state is State.PAGER and stroke in " qQ")
-        ):
+            session.send(stroke, "operator", "write", self._describe(session.dialogue.pending_line()))
+            self._last_text, self._has_dropped_enter = "", False
+        elif stroke in {State.QUESTION: tuple("yYnN"), State.PAGER: tuple(" qQ")}.get(state, ()):
             session.send(stroke, "operator", "key", {"key": keys.key_name(stroke) or stroke})  # a whole answer
         else:
             name = keys.key_name(stroke) or ""
             session.send(stroke, "operator", "key" if name.startswith("ctrl-") else None, {"key": name})
-            self._last_text = (
-                "" if keys.CONTROL.match(stroke) else (self._last_text + stroke).rpartition("?")[2][-CLUE:]
-            )
+            is_text = not keys.CONTROL.match(stroke)
+            self._last_text = (self._last_text + stroke).rpartition("?")[2][-_CLUE:] if is_text else ""
 
     async def _wait_for_echo(self) -> None:
         """Fingers are faster than a link, and the audit takes the line from the echo."""
-        session = self._session
-        while session.link.pty.unsent_bytes and not session.closing:
-            await session.changed(_ECHO_S)
-        deadline = session.now() + _ECHO_S
-        while not (self._has_echoed() or self._never_echoes() or session.closing) and session.now() < deadline:
-            await session.changed(deadline - session.now())
+        session, dialogue = self._session, self._session.dialogue
+        while session.link.unsent_bytes and session.is_live:
+            await session.changed()
+        at_prompt = dialogue.pending_line().began_at.is_certain(State.PROMPT)
+        echo_is_sure = (
+            at_prompt and dialogue.has_echoed and bool(self._last_text.strip()) and not self._has_dropped_enter
+        )
+        began = session.now()
+        while not self._is_on_record(pending := dialogue.pending_line()) and session.is_live:
+            is_stuck = echo_is_sure and not pending.is_heard
+            if (time_left := began + (_STUCK_S if is_stuck else _ECHO_S) - session.now()) > 0:
+                await session.changed(time_left)
+            elif is_stuck:
+                self._has_dropped_enter = True
+                raise NtmError(
+                    "not_sent", "The line has had no echo, so Enter was not sent. Press it again to send it."
+                )
+            else:
+                break
         await settle(session, _EDIT_S)
 
-    def _has_echoed(self) -> bool:
-        terminal = self._session.terminal
-        if clue := squeezed(self._last_text):
-            return clue in squeezed(terminal.echoed_input() + terminal.tail)
-        return terminal.exchange.heard or terminal.exchange.entered
+    def _is_on_record(self, pending: PendingLine) -> bool:
+        """Whether the line can be audited. What a device did not echo may be a password for an unknown prompt."""
+        typed, shown = pending.typed, pending.before_cursor + pending.after_cursor
+        if self._session.dialogue.never_echoes and pending.began_at.state is State.PROMPT:
+            return True
+        if not typed.is_edited:
+            return pending.is_echoed or not squeezed(typed.text)
+        return squeezed(self._last_text) in squeezed(shown) if self._last_text.strip() else pending.is_heard
 
-    def _never_echoes(self) -> bool:
-        judge, exchange = self._session.terminal.judge, self._session.terminal.exchange
-        at_prompt = exchange.asked is State.PROMPT and judge.prompts.is_trusted(exchange.base)
-        return judge.device_echoes is False and at_prompt and not exchange.entered
-
-    def _pending_line(self) -> dict[str, object]:
-        """What a device did not echo is left out, since it may be a password for a prompt unknown to ntm."""
-        terminal = self._session.terminal
-        line = terminal.exchange.text if self._never_echoes() else terminal.echoed_input()
-        if length := terminal.judge.prompts.length_in(terminal.tail):
-            shown = terminal.tail[length:].strip()
-            if len(shown) > len(line) and shown.endswith(line.strip()):
-                line = shown  # its start was on the line already: typed ahead, or left by a write that was stopped
-        kind = self._session.terms.rules.commands.classify(line)
-        details: dict[str, object] = {"data": terminal.masker.record(line), "class": str(kind)}
-        return details if self._has_echoed() or self._never_echoes() else {"data": details["data"], "echoed": False}
+    def _describe(self, pending: PendingLine) -> dict[str, object]:
+        session, is_on_record = self._session, self._is_on_record(pending)
+        line = session.stream.without_typed_secrets(pending.before_cursor + pending.after_cursor).strip()
+        if is_on_record and pending.typed.text and (session.dialogue.never_echoes or not pending.typed.is_edited):
+            line = pending.typed.text
+        data = session.masker.record(line)
+        if not is_on_record:
+            return {"data": data, "echoed": False}
+        return {"data": data, "class": str(session.rules.commands.classify(line))}

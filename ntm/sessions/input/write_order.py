@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ntm import keys
 from ntm.errors import NtmError
 from ntm.sessions.output.patterns import Pattern
-from ntm.sessions.session import next_tick
+from ntm.sessions.output.unread import next_moment
 
 BREAK = "break"
 
@@ -23,7 +23,17 @@ class Write:
     force: bool = False
     approved: bool = False
     allow_plaintext: bool = False
-    called_at: int = field(default_factory=next_tick)
+    needs_prompt: bool = False  # as on a fleet, where the model cannot mean each member's own question
+    called_at: int = field(default_factory=next_moment)
+
+    @property
+    def runs_a_line(self) -> bool:
+        return self.enter or len(self.lines) > 1
+
+    @property
+    def is_one_key(self) -> bool:
+        """A printable key. It is judged as text is, but waits behind no other call."""
+        return not self.runs_a_line and [len(line) for line in self.lines] == [1]
 
 
 def split_lines(data: str) -> tuple[list[str], bool]:

@@ -1,129 +1,162 @@
 """Carries out one write: a key, or lines one at a time, each after the last one's reply."""
 
+import contextlib
+
 from ntm import keys
 from ntm.dialects.commands import CommandClass
-from ntm.dialogue.state import State
+from ntm.dialogue.state import State, Status
 from ntm.errors import NtmError
-from ntm.sessions.input import guard
+from ntm.sessions.input import guard, readiness
+from ntm.sessions.input.place import Place, place_of
+from ntm.sessions.input.turns import Ticket
 from ntm.sessions.input.typist import Typist
 from ntm.sessions.input.write_order import BREAK, Write
 from ntm.sessions.outcome import Outcome
+from ntm.sessions.output.watch import Watch
 from ntm.sessions.session import Session
-from ntm.sessions.timeouts import bounded_timeout
-from ntm.sessions.waiting import Watch, settle, wait
-
-_STOPS_TYPING = (keys.INTERRUPT, "\x1e")
+from ntm.sessions.waiting import settle, wait
 
 
-async def write(session: Session, order: Write) -> Outcome:
-    writer = _Writer(session, order)
+async def write(session: Session, order: Write, ticket: Ticket) -> Outcome:
+    writer = _Writer(session, order, ticket)
     try:
-        guard.check_usable(session)
-        if order.key is not None:
-            await writer.press(order.key)
-        else:
-            async with session.turn:
-                await writer.paste()
+        readiness.check_usable(session)
+        return writer.finished(await (writer.paste() if order.key is None else writer.press(order.key)))
     except NtmError as error:
         return writer.failed(error)
-    writer.outcome.was_sent, writer.outcome.error = True, session.failure
-    return writer.outcome
 
 
 class _Writer:
-    def __init__(self, session: Session, order: Write) -> None:
-        self._session, self._order = session, order
-        self._timeout = bounded_timeout(order.timeout, session.terms.policy)
+    def __init__(self, session: Session, order: Write, ticket: Ticket) -> None:
+        self._session, self._order, self._ticket = session, order, ticket
+        self._timeout = session.approval.bounded_timeout(order.timeout)
         self._typist = Typist(session, order, self._timeout)
-        self.outcome = Outcome(session, warnings=self._typist.warnings)
+        self._outcome = Outcome(warnings=self._typist.warnings)
+
+    def finished(self, status: Status) -> Outcome:
+        outcome = self._outcome
+        outcome.was_sent, outcome.error = True, self._session.failure
+        outcome.was_interrupted = self._order.key is None and self._typist.was_interrupted
+        outcome.unsent = len(self._order.lines) - self._typist.sent_lines
+        if len(self._order.lines) > 1:
+            outcome.listing = None  # it would be the last line's alone
+        return outcome.stands_at(self._session, status)
 
     def failed(self, error: NtmError) -> Outcome:
-        session, outcome, typist = self._session, self.outcome, self._typist
+        session, outcome, typist = self._session, self._outcome, self._typist
         # Text that was refused for any other reason may have been meant for a password prompt.
         judged = typist.judged if error.code in ("read_only", "sensitive_command") else None
-        details = {"data": session.terminal.masker.record(judged)} if judged else {}
-        session.record_if_possible("write", error.code, "model", **details)
-        outcome.error, outcome.state = error, session.state()
+        details = {"data": session.masker.record(judged)} if judged else {}
+        session.record.add_if_possible("write", error.code, "model", **details)
+        outcome.error, outcome.session_id = error, session.id
         if typist.sent_lines:
             outcome.was_sent, outcome.unsent = True, len(self._order.lines) - typist.sent_lines
-        elif error.code not in ("session_busy", "session_closed"):
-            outcome.session, outcome.session_id = None, session.id
+            return outcome.stands_at(session, session.status)
+        # Another write has the first claim on its own reply.
+        if error.code == "session_closed" or (error.code == "session_busy" and not session.turns.is_taken):
+            return outcome.stands_at(session, session.status)
         return outcome
 
-    async def press(self, key: str) -> None:
+    async def press(self, key: str) -> Status:
         session = self._session
-        if session.question and key != keys.ENTER:
+        if session.login_question and key != keys.ENTER:
             raise NtmError("session_busy", "The login waits for an answer. Give it, or end it with close_session.")
         details: dict[str, object] = {"key": keys.key_name(key) or key}
         if key == BREAK:
             session.link.check_break()
-            guard.check_class(session, CommandClass.CHANGE, approved=True, state=State.PROMPT, what="BREAK")
-        elif key in keys.RUNS_LINE:
-            details |= await self._typist.judge_pending_line()
-        session.interruptions += 1
-        if key in _STOPS_TYPING:
-            session.link.pty.discard_unsent()
+            guard.check_class(session, CommandClass.CHANGE, "BREAK", approved=True)
+        elif key in keys.RUNS_LINE or key == " ":
+            details |= await self._check_key_that_answers(key)
+        if key in keys.STOPS or key == BREAK:
+            session.turns.stop()
+            session.withdraw_unsent("model")
+        else:
+            session.turns.interrupt()
+        is_own_line = session.status.state is State.PROMPT or session.intent.is_composing(session.inputs)
         start = session.scrollback.next
-        session.send("" if key == BREAK else key, "model", "key", details, acts_as="\0" if key == BREAK else None)
         if key == BREAK:
-            await session.link.send_break()
-        self.outcome.note(await self._wait(start, last=True))
+            await session.send_break()
+        else:
+            session.send(key, "model", "key", details)
+        if is_own_line:
+            session.intent.note_composing(session.inputs, approved=False)
+        return self._note(await self._wait(start, is_last=True))
 
-    async def paste(self) -> None:
-        session, order, outcome, typist = self._session, self._order, self.outcome, self._typist
-        state = await self._check_before_typing()
-        typist.begin()
-        for number, line in enumerate(order.lines, 1):
-            is_last, start = number == len(order.lines), session.scrollback.next
-            guard.check_usable(session)
-            after_help = await typist.type_line(line, state, enter=order.enter or not is_last)
-            exchange = session.terminal.exchange
-            exchange.number = number
-            outcome.note(state := after_help or await self._wait(start, last=is_last))
-            # Help in place of a line, or in the middle of one, means that it did not run as written.
-            is_altered = exchange.cut_by_help or (after_help and not is_last and not self._is_comment(line))
-            if is_altered:
-                outcome.warnings.append("help_in_line")
-            if not is_last and session.operator_has_keyboard:
-                guard.check_usable(session)
-            if (
-                is_altered
-                or (outcome.rejected and order.stop_on_error)
-                or typist.was_interrupted
-                or not self._may_go_on(state)
-            ):
-                break
-        outcome.unsent = len(order.lines) - typist.sent_lines
-        if len(order.lines) > 1:
-            outcome.output = None  # the last line's alone, so no diff of the paste
-
-    async def _check_before_typing(self) -> State:
+    async def _check_key_that_answers(self, key: str) -> dict[str, object]:
         session, order = self._session, self._order
-        limit = session.terms.policy.runtime.max_write_bytes
+        status = await settle(session)  # so that the line shows what earlier keys did to it
+        readiness.check_usable(session)
+        session.turns.check_ticket(self._ticket)
+        if key in " \r\n" and not order.force:
+            readiness.check_question_was_shown(session, status, order.called_at)
+        return self._typist.judge_pending_line(status) if key in keys.RUNS_LINE else {}
+
+    async def paste(self) -> Status:
+        session, order = self._session, self._order
+        turn = contextlib.nullcontext() if order.is_one_key else session.turns.take(self._ticket, self._timeout)
+        async with turn:
+            status = await self._check_before_typing()
+            if order.is_one_key:
+                session.turns.interrupt()
+            self._typist.begin()
+            for place, line in enumerate(order.lines, 1):
+                status, may_go_on = await self._type_line(place, line, status)
+                if not may_go_on:
+                    break
+        return status
+
+    async def _type_line(self, place: int, line: str, status: Status) -> tuple[Status, bool]:
+        """Returns the status after it, and whether the next line may follow."""
+        session, order, outcome, typist = self._session, self._order, self._outcome, self._typist
+        is_last, start, warned = place == len(order.lines), session.scrollback.next, len(outcome.warnings)
+        readiness.check_usable(session)
+        after_help = await typist.type_line(line, status, enter=order.enter or not is_last)
+        session.results.note_place(session.dialogue.line_number, place)
+        status = self._note(after_help or await self._wait(start, is_last=is_last))
+        if typist.has_kept_enter and status.state is State.INPUT:
+            outcome.warnings.append("enter_not_sent")
+        if is_last:
+            return status, False
+        if after_help and not session.rules.commands.is_comment(line):
+            outcome.warnings.append("help_in_line")  # help came in place of the line
+        if session.turns.operator_has_keyboard:
+            readiness.check_usable(session)
+        ran_as_written = not {"help_in_line", "enter_not_sent"}.intersection(outcome.warnings[warned:])
+        was_refused = outcome.rejected or "earlier_line_rejected" in outcome.warnings
+        is_stopped = typist.was_interrupted or (was_refused and order.stop_on_error)
+        return status, ran_as_written and not is_stopped and self._takes_next_line(status)
+
+    async def _check_before_typing(self) -> Status:
+        session, order = self._session, self._order
+        limit = session.policy.runtime.max_write_bytes
         if sum(len(line.encode(errors="replace")) + 1 for line in order.lines) - 1 > limit:
             raise NtmError("limit_exceeded", f"data is over max_write_bytes ({limit}). Send it in parts.")
-        state = await settle(session)
-        guard.check_usable(session)
-        if session.link.pty.unsent_bytes > limit // 2:
+        status = await settle(session)
+        readiness.check_usable(session)
+        session.turns.check_ticket(self._ticket)
+        if session.link.unsent_bytes > limit // 2:
             raise NtmError("session_busy", "The device has not taken the earlier input yet. Wait with terminal_read.")
-        if state is not State.INPUT:
-            session.text_left_on_line = False
-        if (order.enter or len(order.lines) > 1) and not order.force:
-            guard.check_not_blind(session, state, order.called_at)
+        if order.needs_prompt and status.state is not State.PROMPT:
+            hint = 'Write to it alone; key="y" or force=true answers a whole group\'s question.'
+            raise NtmError("session_busy", f"Skipped: not at a prompt. {hint}")
+        if not order.force and order.runs_a_line:
+            readiness.check_ready_for_line(session, status, order.lines[0], order.called_at)
+        elif not order.force:
+            readiness.check_question_was_shown(session, status, order.called_at)
         if len(order.lines) > 1:
-            guard.check_paste(session, state, order.lines, approved=order.approved)
-        return state
+            guard.check_paste(session, status, order.lines, approved=order.approved)
+        return status
 
-    def _is_comment(self, line: str) -> bool:
-        return self._session.terms.rules.commands.is_comment(line)
+    def _takes_next_line(self, status: Status) -> bool:
+        if status.is_certain(State.INPUT):
+            return place_of(self._session, status) is Place.FREE_TEXT
+        return status.is_certain(State.PROMPT)
 
-    def _may_go_on(self, state: State) -> bool:
-        prompts = self._session.terminal.judge.prompts
-        return (
-            prompts.is_trusted(prompts.latest) if state is State.PROMPT else guard.takes_free_text(self._session, state)
-        )
+    def _note(self, status: Status) -> Status:
+        self._outcome.take_result(self._session, status)
+        return status
 
-    async def _wait(self, start: int, *, last: bool) -> State:
+    async def _wait(self, start: int, *, is_last: bool) -> Status:
         session, pattern = self._session, self._order.wait_for
-        watch = Watch(session, pattern, start) if pattern and last else None
+        watch = Watch(session, pattern, start) if pattern and is_last else None
         return await wait(session, self._timeout, watch=watch, pager=self._order.pager)

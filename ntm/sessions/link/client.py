@@ -1,64 +1,81 @@
-"""One connection: the client program, what ntm's helpers say on its PTY, and its scratch folder."""
+"""A link through ssh, telnet or picocom: the program, what ntm's helpers say on its PTY, and its scratch folder."""
 
 import asyncio
+import contextlib
 import os
 import re
 import shutil
 import signal
+from enum import Enum, auto
 from pathlib import Path
-from typing import Protocol
 
-from ntm.connect import failures, serial_ports
+from ntm.connect import failures, host_keys, serial_ports
 from ntm.connect.launch import prepare_launch
 from ntm.connect.request import OpenRequest
-from ntm.connect.route import Route
+from ntm.connect.route import Hop, Route
+from ntm.connect.ssh_command import new_keys_file
 from ntm.errors import NtmError
 from ntm.policy.settings import Runtime
+from ntm.sessions.link.hop_logs import HopLogs
+from ntm.sessions.link.protocol import Ending, Listener
 from ntm.sessions.link.pty import Pty
 
 _MAX_FRAME = 1 << 16
+_FRAME = re.compile(rb"\x1e(\w+) (\w+) ?(\d*) ?(.*?)\x1f\1", re.DOTALL)  # tag, kind, number, text
 
 
-class Listener(Protocol):
-    def on_output(self, data: bytes) -> None: ...
-    def on_question(self, hop_index: int, text: str) -> None: ...
-    def on_connected(self) -> None: ...
-    def on_sent(self) -> None: ...
-    def on_end(self) -> None: ...
+class _Stage(Enum):
+    LOGIN = auto()
+    PREAMBLE = auto()  # telnet or picocom talks about itself
+    CONNECTED = auto()
 
 
-class Link:
+class ClientLink:
     def __init__(self, route: Route, request: OpenRequest, runtime: Runtime, scratch: Path) -> None:
-        self.route, self.scratch = route, scratch
-        launch = prepare_launch(route, request, runtime, scratch)
+        self._route, self._runtime, self._scratch = route, runtime, scratch
+        with contextlib.ExitStack() as undo:
+            scratch.mkdir(mode=0o700)
+            undo.callback(shutil.rmtree, scratch, ignore_errors=True)
+            self._hop_logs = HopLogs(route, scratch)
+            undo.callback(self._hop_logs.stop)
+            launch = prepare_launch(route, request, runtime, scratch)
+            self._pty = Pty(launch, request.columns, request.rows, request.send_delay_ms / 1000)
+            undo.pop_all()
         self._opening = b"\x1e" + launch.tag.encode()
-        self._frame = re.compile(self._opening + rb" (\w+) ?(\d*) ?(.*?)\x1f" + launch.tag.encode(), re.DOTALL)
-        self.pty = Pty(launch, request.columns, request.rows, request.send_delay_ms / 1000)
-        self.is_connected = False
-        self.preamble = b""  # what telnet or picocom said about itself
-        self._in_preamble = route.protocol == "serial"
-        self._unparsed = b""
+        self._stage = _Stage.PREAMBLE if route.protocol == "serial" else _Stage.LOGIN
+        self._listener: Listener | None = None
+        self._preamble = self._unparsed = b""
         self._relay_pid = 0
+
+    @property
+    def unsent_bytes(self) -> int:
+        return self._pty.unsent_bytes
 
     def start(self, listener: Listener) -> None:
         self._listener = listener
-        self.pty.start(self._on_data, listener.on_end, listener.on_sent)
+        self._pty.start(self._on_data, listener.on_end, listener.on_drained)
+        self._hop_logs.start(listener.on_hop_passed)
+        if self._route.target.ssh:
+            self._pty.report_mode_changes(True)  # ssh gives no other sign when a silent device lets it in
+            self._check_connected(listener)
 
-    def check_connected(self) -> None:
-        if not self.is_connected and self.route.target.ssh and self.pty.is_raw:
-            self._connect()
+    def write(self, data: bytes) -> None:
+        self._pty.write(data)
 
-    def target_log(self) -> str:
-        return failures.read_log(self.scratch, len(self.route.hops) - 1)
+    def discard_unsent(self) -> int:
+        return self._pty.discard_unsent()
+
+    def read_waiting(self) -> None:
+        self._pty.read_waiting()
 
     def check_break(self) -> None:
-        if self.route.protocol == "ssh":
+        if self._route.protocol == "ssh":
             raise NtmError(
                 "invalid_argument",
                 "ssh sends BREAK only through its local escape key, which ntm turns off. Reach the line with "
                 "protocol console or serial, or type the console server's own break sequence.",
             )
-        if self.route.protocol != "serial" and "+telnet" not in self.target_log():
+        if self._route.protocol != "serial" and "+telnet" not in self._target_log():
             raise NtmError(
                 "invalid_argument", "A raw TCP port cannot carry BREAK. Use the console server's Telnet port."
             )
@@ -68,45 +85,87 @@ class Link:
             if self._relay_pid:
                 os.kill(self._relay_pid, signal.SIGUSR1)
             else:
-                await asyncio.to_thread(serial_ports.send_break, self.route.target.host)
+                await asyncio.to_thread(serial_ports.send_break, self._route.target.host)
         except OSError as error:
             raise NtmError("connect_failed", f"BREAK failed: {error.strerror}. Check the port.") from None
 
+    def stalled_hop(self) -> Hop:
+        self._hop_logs.bring_up_to_date()
+        return failures.stalled_hop(self._route, self._scratch)
+
+    def hop_log(self, hop_index: int) -> str:
+        self._hop_logs.bring_up_to_date()
+        return failures.read_log(self._scratch, hop_index)
+
+    def keep_host_key(self, hop_index: int) -> None:
+        host_keys.keep_new_keys(new_keys_file(self._scratch, hop_index), self._runtime.known_hosts_file)
+
+    def hang_up(self) -> None:
+        self._pty.stop()
+        self._hop_logs.stop()
+        self._listener = None
+
+    async def explain_end(self) -> Ending:
+        log = self._target_log()
+        if self._stage is _Stage.CONNECTED or (self._route.target.ssh and failures.has_passed(log)):
+            return Ending(failures.complaints(log.partition("Authenticated to")[2].partition("\n")[2] or log))
+        return Ending(
+            failure=await failures.explain(self._route, self._scratch, self._preamble.decode(errors="replace"))
+        )
+
     async def close(self) -> None:
-        await self.pty.close()
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        await self._pty.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _target_log(self) -> str:
+        return self.hop_log(len(self._route.hops) - 1)
 
     def _on_data(self, data: bytes) -> None:
-        if self.is_connected:
-            self._listener.on_output(data)
+        if not (listener := self._listener):
             return
-        data, self._unparsed = self._unparsed + data, b""
-        while frame := self._frame.search(data):
-            self._pass_on(data[: frame.start()])
+        if self._stage is _Stage.CONNECTED:
+            listener.on_output(data)
+            return
+        data = self._take_frames(self._unparsed + data, listener)
+        self._check_connected(listener)
+        data, self._unparsed = self._split_at_unfinished_frame(data)
+        self._pass_on(data, listener)
+
+    def _take_frames(self, data: bytes, listener: Listener) -> bytes:
+        while (start := data.find(self._opening)) >= 0 and (frame := _FRAME.match(data, start)):
+            self._pass_on(data[:start], listener)
             data = data[frame.end() :]
-            if frame[1] == b"ask":
-                self._listener.on_question(int(frame[2]), frame[3].decode(errors="replace"))
-            elif frame[1] == b"connecting":
-                self._in_preamble = True
+            if frame[2] == b"ask":
+                listener.on_question(int(frame[3]), frame[4].decode(errors="replace"))
+            elif frame[2] == b"connecting":
+                self._stage = _Stage.PREAMBLE
             else:
-                self._relay_pid = int(frame[2])
-                self._connect()
-        self.check_connected()
+                self._relay_pid = int(frame[3])
+                self._connect(listener)
+        return data
+
+    def _split_at_unfinished_frame(self, data: bytes) -> tuple[bytes, bytes]:
         start = data.find(self._opening)
-        if start < 0 and self._opening.startswith(data[(last := data.rfind(b"\x1e")) :]):
+        if start < 0 and (last := data.rfind(b"\x1e")) >= 0 and self._opening.startswith(data[last:]):
             start = last
-        if not self.is_connected and start >= 0 and len(data) - start < _MAX_FRAME:
-            data, self._unparsed = data[:start], data[start:]
-        self._pass_on(data)
+        if self._stage is _Stage.CONNECTED or start < 0 or len(data) - start >= _MAX_FRAME:
+            return data, b""
+        return data[:start], data[start:]
 
-    def _pass_on(self, data: bytes) -> None:
-        if self._in_preamble:
-            self.preamble, ready, data = (self.preamble + data).partition(serial_ports.READY)
+    def _pass_on(self, data: bytes, listener: Listener) -> None:
+        if self._stage is _Stage.PREAMBLE:
+            self._preamble, ready, data = (self._preamble + data).partition(serial_ports.READY)
             if ready:
-                self._connect()
+                self._connect(listener)
         if data:
-            self._listener.on_output(data)
+            listener.on_output(data)
 
-    def _connect(self) -> None:
-        self.is_connected, self._in_preamble = True, False
-        self._listener.on_connected()
+    def _check_connected(self, listener: Listener) -> None:
+        if self._stage is _Stage.LOGIN and self._route.target.ssh and self._pty.is_raw:
+            self._pty.report_mode_changes(False)
+            self._connect(listener)
+
+    def _connect(self, listener: Listener) -> None:
+        self._stage = _Stage.CONNECTED
+        self._hop_logs.stop()
+        listener.on_connected()

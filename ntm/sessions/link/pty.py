@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import fcntl
 import os
 import signal
+import struct
 import termios
 import warnings
 from collections.abc import Callable
@@ -44,6 +46,7 @@ class Pty:
         self._outgoing = bytearray()
         self._pause: asyncio.TimerHandle | None = None
         self._is_open = True
+        self._is_started = self._reports_modes = False
         self._on_data: Callable[[bytes], None] = lambda _: None
         self._on_end: Callable[[], None] = lambda: None
         self._on_drained: Callable[[], None] = lambda: None
@@ -52,6 +55,7 @@ class Pty:
         self, on_data: Callable[[bytes], None], on_end: Callable[[], None], on_drained: Callable[[], None]
     ) -> None:
         self._on_data, self._on_end, self._on_drained = on_data, on_end, on_drained
+        self._is_started = True
         if self._is_open:
             self._loop.add_reader(self._fd, self._read)
 
@@ -59,6 +63,12 @@ class Pty:
     def is_raw(self) -> bool:
         """ssh puts its terminal in raw mode when the login is over, and not before."""
         return self._is_open and not termios.tcgetattr(self._fd)[1] & termios.OPOST
+
+    def report_mode_changes(self, is_on: bool) -> None:
+        """While this is on, going raw makes the PTY readable: in packet mode it tells when flow control ends."""
+        if self._is_open:
+            fcntl.ioctl(self._fd, termios.TIOCPKT, struct.pack("i", is_on))
+            self._reports_modes = is_on
 
     @property
     def unsent_bytes(self) -> int:
@@ -70,10 +80,16 @@ class Pty:
         if was_idle and self._is_open:
             self._send()
 
-    def discard_unsent(self) -> None:
+    def discard_unsent(self) -> int:
+        count = len(self._outgoing)
         self._outgoing.clear()
         if self._is_open:
             self._loop.remove_writer(self._fd)
+        return count
+
+    def read_waiting(self) -> None:
+        if self._is_open and self._is_started:
+            self._read()
 
     async def close(self) -> None:
         """Hangs up, and reaps the child."""
@@ -101,7 +117,8 @@ class Pty:
         chunks, size, ended = [], 0, False
         try:
             while size < _BATCH_BYTES:
-                chunks.append(chunk := os.read(self._fd, 65536))
+                chunk = os.read(self._fd, 65536)
+                chunks.append(chunk[1:] if self._reports_modes else chunk)  # a packet starts with its kind
                 size += len(chunk)
                 ended = not chunk
                 if len(chunk) < _FULL_READ:

@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ntm.dialogue.state import State
-from ntm.sessions.input import guard
+from ntm.dialogue.state import State, Status
 from ntm.sessions.output.scrollback import Scrollback
-from ntm.sessions.session import Session, next_tick
+from ntm.sessions.output.unread import Position, Sight
+from ntm.sessions.session import Session
 
 MAX_LINES = 1500
 _FLOWING_S = 0.1
@@ -41,59 +41,56 @@ def _bounded(pieces: Iterable[list[str]], max_bytes: int) -> list[str]:
 
 def from_line(session: Session, start: int, stop: int) -> Excerpt:
     """Lines start to stop - 1, the unfinished one included."""
-    scrollback, tail = session.scrollback, session.terminal.tail.rstrip()
-    lines = range(max(start, scrollback.first), min(stop, scrollback.next + bool(tail)))
-    pieces = (text[:-1].split("\n") for _, text in scrollback.pieces(lines.start, lines.stop))
-    head = _bounded(pieces, session.terms.policy.runtime.max_inline_output_bytes)
-    if scrollback.next in lines and len(head) == len(lines) - 1:
+    unfinished = session.scrollback.next
+    tail = session.stream.tail.rstrip() if start <= unfinished < stop else ""
+    return _lines(session, start, min(stop, unfinished), tail)
+
+
+def _lines(session: Session, start: int, stop: int, tail: str) -> Excerpt:
+    """`tail` is what there was of line `stop`."""
+    scrollback = session.scrollback
+    lines = range(max(start, min(stop, scrollback.first)), stop + bool(tail))
+    pieces = (text[:-1].split("\n") for _, text in scrollback.pieces(lines.start, stop))
+    head = _bounded(pieces, session.policy.runtime.max_inline_output_bytes)
+    if tail and len(head) == len(lines) - 1:
         head.append(tail)
     dropped = min(stop, scrollback.first) - start
     return Excerpt(lines, head, is_whole=len(head) == len(lines), keys={"dropped": dropped} if dropped > 0 else {})
 
 
-@dataclass(frozen=True)
-class Position:
-    """How far a reply reaches. Only once that reply is certain to be returned does it count as read."""
+def has_unread(session: Session) -> bool:
+    unread = session.unread
+    return unread.start < session.scrollback.next or session.stream.tail.rstrip() != unread.shown_tail.rstrip()
 
-    session: Session
-    line: int
-    tail: str | None  # None leaves the unfinished line for the next reply
-    question: int | None
 
-    @classmethod
-    def of(cls, session: Session, state: State) -> "Position":
-        terminal = session.terminal
-        asks = state is not State.RUNNING and session.verdict().state in (State.QUESTION, State.SECRET)
-        # Half a row of a table would mislead, and the rest is about to come.
-        flows = state is State.RUNNING and session.now() - terminal.active_at < _FLOWING_S
-        tail = None if flows and terminal.rules.kind(terminal.tail) != "progress" else terminal.tail
-        return cls(session, session.scrollback.next, tail, guard.question_mark(session) if asks else None)
+def position_of(session: Session, status: Status) -> Position:
+    tail = session.stream.tail
+    # Half a row of a table would mislead, and the rest is about to come.
+    flows = status.state is State.RUNNING and session.now() - session.active_at < _FLOWING_S
+    sight = Sight.of(session.status if status.state is State.MATCHED else status, session.inputs)
+    return Position(session.scrollback.next, None if flows and session.rules.kind(tail) != "progress" else tail, sight)
 
-    def unread(self) -> Excerpt:
-        session, scrollback = self.session, self.session.scrollback
-        excerpt = from_line(session, session.unread_from, self.line + (self.tail is not None))
-        shown = session.shown_tail.rstrip()
-        if shown and excerpt.head and excerpt.lines[0] == session.unread_from and excerpt.head[0].startswith(shown):
-            rest = excerpt.head[0][len(shown) :]
-            if not rest and len(excerpt.lines) == 1 and (session.is_closed or self.line in excerpt.lines):
-                return Excerpt()
-            is_prompt = session.terminal.judge.prompts.is_known(shown)
-            excerpt.head[0] = rest.removeprefix(" " if is_prompt else session.shown_tail[len(shown) :])
-        if excerpt.is_whole:
-            excerpt.end = excerpt.head
-        else:
-            texts = scrollback.pieces_backwards(excerpt.lines.start + 1, self.line)
-            limit = session.terms.policy.runtime.max_inline_output_bytes
-            excerpt.end = _bounded((text[:-1].split("\n")[::-1] for text in texts), limit)[::-1]
-            excerpt.end += [session.terminal.tail.rstrip()] * (self.line in excerpt.lines)
-        return excerpt
 
-    def mark_read(self) -> None:
-        session = self.session
-        if self.line > session.unread_from or (self.line == session.unread_from and self.tail is not None):
-            session.unread_from, session.shown_tail = self.line, self.tail or ""
-        if self.question is not None and self.question != session.shown_input:
-            session.shown_input, session.shown_tick = self.question, next_tick()
+def unread_up_to(session: Session, position: Position) -> Excerpt:
+    unread, tail = session.unread, (position.tail or "").rstrip()
+    excerpt = _lines(session, unread.start, position.line, tail if unread.start <= position.line else "")
+    has_tail, shown = position.line in excerpt.lines, unread.shown_tail.rstrip()
+    if excerpt.head and not excerpt.head[0].startswith(shown) and (marker := session.rules.marker(shown)):
+        shown = shown[: marker.start].rstrip()  # the marker has been taken out since
+    if shown and excerpt.head and excerpt.lines[0] == unread.start and excerpt.head[0].startswith(shown):
+        rest = excerpt.head[0][len(shown) :]
+        if not rest and len(excerpt.lines) == 1 and (has_tail or not session.is_live):
+            return Excerpt()
+        gap = " " if session.dialogue.is_known_prompt(shown) else unread.shown_tail.removeprefix(shown)
+        excerpt.head[0] = rest.removeprefix(gap)
+    if excerpt.is_whole:
+        excerpt.end = excerpt.head
+    else:
+        texts = session.scrollback.pieces_backwards(excerpt.lines.start + 1, position.line)
+        limit = session.policy.runtime.max_inline_output_bytes
+        excerpt.end = _bounded((text[:-1].split("\n")[::-1] for text in texts), limit)[::-1]
+        excerpt.end += [tail] if has_tail else []
+    return excerpt
 
 
 def digest(scrollback: Scrollback, lines: range) -> bytes:

@@ -2,12 +2,8 @@
 
 import math
 import re
-from typing import TYPE_CHECKING
 
 from ntm.errors import NtmError
-
-if TYPE_CHECKING:
-    pass
 
 _MAX_LENGTH = 1000
 _MAX_REPEATS = 100_000  # the engine unrolls counted repeats while compiling, where no time limit applies

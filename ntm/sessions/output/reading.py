@@ -1,29 +1,33 @@
 """terminal_read's wait, which types nothing but pager keys."""
 
-from ntm.dialogue.state import State
+from ntm.dialogue.phases import Phase
+from ntm.dialogue.state import ASKING, State, Status
 from ntm.sessions.outcome import Outcome
+from ntm.sessions.output.excerpt import has_unread
 from ntm.sessions.output.patterns import Pattern
+from ntm.sessions.output.watch import Watch
 from ntm.sessions.session import Session
-from ntm.sessions.timeouts import bounded_timeout
-from ntm.sessions.waiting import Watch, wait
+from ntm.sessions.waiting import wait
 
 
 async def read(session: Session, timeout: float | None, wait_for: Pattern | None, *, pager: bool) -> Outcome:
-    longest = bounded_timeout(timeout, session.terms.policy)
-    deadline = session.now() + longest
+    turns, unread = session.turns, session.unread
+    deadline = session.now() + session.approval.bounded_timeout(timeout)
     # A write in progress has the first claim on its own reply.
-    while session.turn.locked() and session.now() < deadline:
+    while turns.is_taken and session.now() < deadline:
         await session.changed(deadline - session.now())
-    began_at = session.state()
-    wants_news = began_at not in (State.RUNNING, State.PAGER) and (timeout is not None or wait_for is not None)
+    is_running = session.status.state is State.RUNNING and session.dialogue.phase is not Phase.READY
+    is_under_way = is_running or session.status.is_certain(State.PAGER)
+    wants_news = not is_under_way and (timeout is not None or wait_for is not None)
 
-    def ends_at(state: State) -> bool:
-        if session.turn.locked():
+    def ends_at(status: Status) -> bool:
+        if turns.is_taken:
             return False
         if not wants_news:
             return True
-        return session.has_unread and (wait_for is None or state in (State.QUESTION, State.SECRET))
+        return has_unread(session) and (wait_for is None or status.state in ASKING)
 
-    watch = Watch(session, wait_for, session.unread_from, session.shown_tail.rstrip()) if wait_for else None
-    state = await wait(session, deadline - session.now(), watch=watch, pager=pager, ends_at=ends_at)
-    return Outcome(session, state) if session.turn.locked() else Outcome(session).note(state)
+    watch = Watch(session, wait_for, unread.start, unread.shown_tail.rstrip()) if wait_for else None
+    status = await wait(session, max(0, deadline - session.now()), watch=watch, pager=pager, ends_at=ends_at)
+    outcome = Outcome().stands_at(session, status)
+    return outcome if turns.is_taken else outcome.take_result(session, status)

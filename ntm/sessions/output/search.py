@@ -17,7 +17,7 @@ async def grep(
     session: Session, lines: range, pattern: Pattern, context: int, *, limit: int = MAX_LINES, skip: int = 0
 ) -> Excerpt:
     """`skip` is the number of the echo, which holds the command and is no output."""
-    scrollback, tail = session.scrollback, session.terminal.tail.rstrip()
+    scrollback, tail = session.scrollback, session.stream.tail.rstrip()
     tail_number, dropped = scrollback.next, min(lines.stop, scrollback.first) - lines.start
     lines = range(max(lines.start, scrollback.first), min(lines.stop, tail_number + bool(tail)))
     found: list[int] = []
@@ -34,7 +34,7 @@ async def grep(
     wanted = [number for number in wanted if number in lines]
     excerpt = Excerpt(lines, numbers=[], keys={"matches": count, **({"dropped": dropped} if dropped > 0 else {})})
     assert excerpt.numbers is not None
-    matches, room = set(found), session.terms.policy.runtime.max_inline_output_bytes
+    matches, room = set(found), session.policy.runtime.max_inline_output_bytes
     for number, line in _texts(session, wanted[:MAX_LINES], tail_number, tail):
         excerpt.numbers.append(number)
         excerpt.head.append(f"{number}{':' if number in matches else '-'}{line}")

@@ -112,7 +112,7 @@ async def test_a_one_key_question_gets_no_enter(ntm, lab, question, answer):
 
 
 @pytest.mark.parametrize(
-    ("question", "answer"), [("Go on? [Y/N]:", "Y"), ("Save? [yes/no]: ", "no"), ("Name [a]? ", "b.cfg")]
+    ("question", "answer"), [("Reset the ONT? (y/n)[n]:", "Y"), ("Save? [yes/no]: ", "no"), ("Name [a]? ", "b.cfg")]
 )
 async def test_a_line_question_gets_its_enter(terminal, switch, question, answer):
     async def ask(editor):

@@ -5,7 +5,7 @@ import asyncio
 MAX_REFUSALS = 2  # servers commonly lock an account at the third
 
 
-class Trial:
+class LockoutGuard:
     """Until some host accepts the password, only MAX_REFUSALS logins may have it out or refused."""
 
     def __init__(self) -> None:

@@ -1,0 +1,313 @@
+"""The whole conversation with one device.
+
+It changes only through `received`, `sent`, `tick` and `ended`. Everything else only looks.
+"""
+
+import re
+from math import inf
+from typing import NamedTuple
+
+from ntm import keys
+from ntm.dialects.rulebook import Permits, Rulebook
+from ntm.dialogue import answers, endings, views
+from ntm.dialogue.answers import Lesson, LineQuestions, Manner
+from ntm.dialogue.echo import Echo
+from ntm.dialogue.events import Drawn, Event, Input, PageTurn, Queried, Rested, Stroke, Typed, Withdrawn
+from ntm.dialogue.exchange import Exchange, Stage
+from ntm.dialogue.free_text import FreeText
+from ntm.dialogue.input_line import InputLine
+from ntm.dialogue.judging import JUDGES
+from ntm.dialogue.knowledge import Knowledge
+from ntm.dialogue.messages import Passage, Sieve
+from ntm.dialogue.pages import Pages
+from ntm.dialogue.phases import MOVES, Move, Phase
+from ntm.dialogue.scene import Scene
+from ntm.dialogue.silence import Silence
+from ntm.dialogue.state import ASKING, AT_REST, NOT_YET, RUNNING, State, Status
+from ntm.screen.renderer import Renderer
+
+_JUMP = re.compile(r"(\x1b\[\d{0,4};?\d{0,4}[Hf])")
+_MAX_JUMPS = 500
+
+
+class Size(NamedTuple):
+    columns: int = 200
+    rows: int = 100
+
+
+class Dialogue:
+    def __init__(
+        self, rules: Rulebook, size: Size, line_questions: LineQuestions, now: float, *, has_logged_in: bool = False
+    ) -> None:
+        """With `has_logged_in`, the device is sure to speak, and may take long to."""
+        self._rules, self._line_questions = rules, line_questions
+        self._known = Knowledge(rules, has_logged_in=has_logged_in)
+        self._prompts = self._known.prompts
+        self._screen = Renderer(size.columns, size.rows, rules.is_log)
+        self._sieve, self._pages, self._silence = Sieve(rules, self._prompts), Pages(rules, self._screen), Silence(now)
+        self._exchange = Exchange(0, RUNNING, Echo([], self._prompts), self._known.habits)
+        self._exchange.skip_echo()
+        self._lesson: Lesson | None = None
+        self._line_when_sent = ""
+        self._events: list[Event] = []
+        self.phase, self.status, self.verdict = Phase.REPLY, RUNNING, NOT_YET
+        self.deadline = inf  # when `tick` is due, unless something comes or goes first
+        self.replied_at = now  # when the device last printed something, other than after its prompt
+        self._judge(now)
+
+    def received(self, text: str, now: float) -> list[Event]:
+        screen = self._screen
+        self._silence.note_bytes(len(text), now, continues_line=bool(screen.line) and not text.startswith("\r\n"))
+        if self.phase is not Phase.READY:
+            self.replied_at = now
+        text = screen.whole_sequences(text)
+        # A secret on a full screen then costs the repaint of one row, and the others keep their places.
+        for index, piece in enumerate(_JUMP.split(text, _MAX_JUMPS) if "\x1b" in text else [text]):
+            if not piece:
+                continue
+            lines = screen.feed(piece)
+            self._take(self._pages.push(self._sieve.sift(lines), at_prompt=self._prompts.is_known(screen.line)), now)
+            line = views.cursor_line(self.phase, RUNNING, self._exchange, self._prompts, screen, self._pages)
+            self._events.append(Drawn(line, piece, lines, screen.edited, is_jump=index % 2 == 1))
+        if answer := screen.take_answers():
+            self._events.append(Queried(answer))
+        return self._judge(now)
+
+    def sent(self, what: Input, now: float) -> list[Event]:
+        if isinstance(what, Stroke):
+            self._type(what, now)
+        elif isinstance(what, PageTurn) and (waiting := endings.waiting_pager(self._scene())):
+            self._take(self._pages.turn(waiting[0], self._exchange.reply.end), now)
+            self._exchange.turn_page()
+        elif isinstance(what, Withdrawn):
+            self._withdraw(what.length)
+        self._silence.note_input(now)
+        self._line_when_sent = self._screen.line
+        return self._judge(now)
+
+    def tick(self, now: float) -> list[Event]:
+        if now >= self.deadline:
+            self._accept(now)
+        events, self._events = self._events, []
+        return events
+
+    def ended(self, now: float) -> list[Event]:
+        """The connection is over, so lines that were held back are output after all."""
+        self._take(self._pages.release(), now)
+        self._redraw()
+        self.deadline = inf
+        return self.tick(now)
+
+    @property
+    def knows_a_prompt(self) -> bool:
+        return bool(self._prompts)
+
+    @property
+    def prompt(self) -> str:
+        """The latest."""
+        return self._prompts.latest
+
+    @property
+    def has_echoed(self) -> bool:
+        return self._known.habits.has_echoed
+
+    @property
+    def never_echoes(self) -> bool:
+        return self._known.habits.never_echoes
+
+    @property
+    def free_text(self) -> FreeText | None:
+        return self._known.free_text
+
+    @property
+    def line_number(self) -> int:
+        """Counts the lines that have been begun."""
+        return self._exchange.number
+
+    @property
+    def awaits_echo(self) -> bool:
+        """What the device prints now may still repeat the input."""
+        exchange = self._exchange
+        seems_unechoed = exchange.reply and not exchange.echo.has_begun
+        return self.phase is Phase.ECHO and exchange.needs_echo and not seems_unechoed
+
+    @property
+    def typed(self) -> InputLine:
+        """What the next input would be added to."""
+        return self._typed_at(self.status)
+
+    @property
+    def clear_line_key(self) -> str:
+        line = self._screen.line
+        prompt = line[: self._prompts.length_in(line)].strip() or self._prompts.latest
+        return self._known.permits_at(prompt).clear_line_key(prompt)
+
+    @property
+    def page_key(self) -> str:
+        waiting = endings.waiting_pager(self._scene())
+        return self._pages.key_for(waiting[0], self._exchange.reply.end) if waiting else ""
+
+    def prompt_length(self, line: str) -> int:
+        return self._prompts.length_in(line)
+
+    def is_known_prompt(self, line: str) -> bool:
+        return self._prompts.is_known(line)
+
+    def manner_of(self, question: str) -> Manner:
+        return answers.manner_of(question, self._rules, self._permits(), self._line_questions)
+
+    def pending_line(self) -> views.PendingLine:
+        return views.pending_line(self._scene(), self.typed, is_begun=self._is_begun(self.status))
+
+    def entered_line(self) -> views.EnteredLine | None:
+        """The latest line, if it has been entered."""
+        if self._exchange.stage is Stage.OPEN:
+            return None
+        return views.entered_line(self._exchange, self._rules, is_finished=self.phase is Phase.READY)
+
+    def _permits(self) -> Permits:
+        return self._known.permits(self._exchange.reply.end + self._screen.line)
+
+    def _is_begun(self, status: Status) -> bool:
+        return self.phase is Phase.TYPING and status.state not in AT_REST
+
+    def _typed_at(self, status: Status) -> InputLine:
+        exchange = self._exchange
+        if self._is_begun(status):
+            return exchange.line.without_help_key() if exchange.has_ended_line else exchange.line
+        ahead = exchange.typed_ahead
+        return InputLine() if not ahead or ahead.is_empty or status.state in AT_REST else ahead
+
+    def _move(self, move: Move) -> None:
+        self.phase = MOVES[self.phase][move]
+
+    def _type(self, stroke: Stroke, now: float) -> None:
+        # Input may come before a certain state has stood for its short while.
+        status = self.status if self.verdict.status.guessed else self.verdict.status
+        if status.state is State.PAGER:
+            if waiting := endings.waiting_pager(self._scene()):
+                self._pages.leave(waiting[0], stroke.text)
+            self._exchange.turn_page()
+            if len(stroke.text) == 1 or stroke.text.startswith("\x1b"):
+                return
+            stroke, status = stroke._replace(text=stroke.text[1:]), RUNNING  # whatever comes next gets the rest
+        if self._is_typed_ahead(stroke.text, status):
+            self._exchange.type_ahead(stroke.text)
+        else:
+            self._type_on_line(stroke, status, now)
+
+    def _is_typed_ahead(self, text: str, status: Status) -> bool:
+        if self.phase not in (Phase.ECHO, Phase.REPLY) or text.endswith(keys.ENTER):
+            return False
+        if status.state is State.QUIET:
+            return bool(self._prompts) or text in keys.STOPS  # with no prompt known, the line may be one
+        return status.state is State.RUNNING or (status.guessed and text in keys.STOPS)
+
+    def _type_on_line(self, stroke: Stroke, status: Status, now: float) -> None:
+        body = stroke.text[:-1] if stroke.text[-1:] in keys.RUNS_LINE else stroke.text
+        takes_one_key = status.state is State.QUESTION and self._rules.is_one_key(status.line)
+        is_entered, is_new = body != stroke.text or bool(takes_one_key), not self._is_begun(status)
+        line = self._typed_at(status)
+        if is_new:
+            line = self._begin_line(status, line)
+        elif is_entered and self._exchange.has_stood_still_at_question(self.status):
+            self._lesson = Lesson(self._exchange.label, now, self._line_questions)
+        exchange, line = self._exchange, line.with_typed(body, stroke.display)
+        exchange.type(line, is_entered=is_entered)
+        self._move(Move.ENTER if is_entered else Move.KEY)
+        if is_entered and exchange.began_at.state is State.PROMPT:
+            self._known.note_command(line.text)
+        is_secret = exchange.began_at.state is State.SECRET
+        self._events.append(Typed(exchange.label, line.text, line.display, is_new, is_entered, is_secret))
+
+    def _begin_line(self, status: Status, line: InputLine) -> InputLine:
+        """Returns what is on the line already."""
+        earlier, scene, prompts = self._exchange, self._scene(), self._prompts
+        may_be_at_work = status.state is State.RUNNING or (status.guessed and status.state is not State.INPUT)
+        is_at_prompt = self.phase is Phase.READY or (status.state is State.PROMPT and scene.is_prompt(status.line))
+        is_blind = may_be_at_work and not is_at_prompt and bool(prompts)
+        if status.state is State.INPUT and (length := prompts.length_in(scene.line)):
+            status = Status(State.PROMPT, line=scene.line[:length])  # somebody has left text on the line
+            line = InputLine(line.text, line.display, is_edited=True, may_hold_more=True)
+        elif status.state is State.RUNNING and self.phase is Phase.READY:
+            status = Status(State.PROMPT, True, prompts.latest)
+        elif status.guessed:
+            self._known.adopt_guess(status, earlier)
+        echo = Echo([scene.line, status.line, *scene.standing], prompts)
+        self._exchange = Exchange(
+            earlier.number + 1,
+            status,
+            echo,
+            self._known.habits,
+            is_blind=is_blind,
+            owed_echoes=earlier.owed_echoes(),
+            overwrites_before=self._screen.overwrites,
+        )
+        self._lesson = None
+        return line
+
+    def _withdraw(self, length: int) -> None:
+        if self.phase is Phase.ECHO:
+            self._move(Move.WITHDRAWN)
+            length -= len(keys.ENTER)
+        if self.phase is Phase.TYPING:
+            self._exchange.type(self._exchange.line.cut_short(length), is_entered=False)
+
+    def _take(self, passages: list[Passage], now: float) -> None:
+        exchange = self._exchange
+        for passage in passages:
+            self._silence.note_lines(passage, now)
+            if self._lesson:
+                self._lesson.note(passage, now, self._is_prompt_or_question)
+            self._events += exchange.take(passage)
+            if self.phase is Phase.ECHO and exchange.stage is not Stage.ENTERED:
+                self._move(Move.TAKEN)
+                self._known.note_echo(exchange)
+            elif self.phase is Phase.TYPING and exchange.began_at.state in ASKING and exchange.has_spoken:
+                exchange.skip_echo()
+                self._move(Move.TAKEN)
+            elif self.phase is Phase.READY and not passage.messages and self._continues_prompt(passage.text):
+                self._move(Move.RESUMED)
+
+    def _is_prompt_or_question(self, line: str) -> bool:
+        return self._prompts.is_known(line) or self._rules.asks(line)
+
+    def _continues_prompt(self, lines: str) -> bool:
+        line = lines[: lines.index("\n")]
+        return 0 < self._prompts.length_in(line) < len(line)
+
+    def _scene(self) -> Scene:
+        line = self._screen.line
+        message = self._sieve.message_in(line) if line else None
+        is_heard = self._silence.has_own_line or (line != self._line_when_sent and bool(line) and not message)
+        return Scene(self.phase, self._exchange, self._known, self._screen, self._pages, message, is_heard=is_heard)
+
+    def _judge(self, now: float) -> list[Event]:
+        scene = self._scene()
+        self.status, self.verdict = RUNNING, JUDGES[self.phase](scene)
+        self.deadline = self._silence.ends_at(
+            self.verdict.silence_s, "" if scene.message else self._screen.line.strip()
+        )
+        return self.tick(now)
+
+    def _accept(self, now: float) -> None:
+        self.status, self.deadline = self.verdict.status, inf
+        state, is_guess, _ = self.status
+        if self.verdict.rule == endings.start_of_free_text.__name__ and not is_guess:
+            self._known.note_free_text(self._scene().above)
+        if state not in AT_REST:
+            return
+        if not is_guess:
+            self._known.note_rest(self.status, self._exchange)
+            self._take(self._pages.release(), now)
+            if self._lesson:
+                self._lesson.note_ending()
+        if state is State.PROMPT and not is_guess:
+            self._exchange.finish(has_overwritten=self._screen.overwrites > self._exchange.overwrites_before)
+            self._move(Move.PROMPTED)
+        self._events.append(Rested(not is_guess))
+        self._redraw()
+
+    def _redraw(self) -> None:
+        line = views.cursor_line(self.phase, self.status, self._exchange, self._prompts, self._screen, self._pages)
+        self._events.append(Drawn(line))

@@ -1,0 +1,249 @@
+"""The ways in which a reply can end. The first rule that fires decides."""
+
+import re
+
+from ntm.dialects.schema import Kind, Pager
+from ntm.dialogue import free_text
+from ntm.dialogue.prompts import name_in
+from ntm.dialogue.scene import Rule, Scene
+from ntm.dialogue.state import (
+    CLEAR_S,
+    DOUBT_S,
+    EDIT_S,
+    LOGIN_S,
+    NOT_YET,
+    PAUSE_S,
+    UNKNOWN_S,
+    State,
+    Verdict,
+    certain,
+    guess,
+)
+
+_STATES: dict[Kind, State] = {
+    "question": State.QUESTION,
+    "username": State.QUESTION,
+    "password": State.SECRET,
+    "secret": State.SECRET,
+}
+_PROMPT_LIKE = re.compile(r"(?=.*\w).{1,120}[>#$%»❯]\s*")
+_QUESTION_LIKE = re.compile(r"(?=.*\w).{1,200}[?:]\s*")
+_SHORT_REPLY_LINES = 3
+
+
+def known_prompt(scene: Scene) -> Verdict | None:
+    # The end of a prompt that a message has cut can pass for a mode of it, so the longest reading is tried first.
+    for is_prompt in (scene.prompts.is_known, scene.is_prompt):
+        if line := next(filter(is_prompt, reversed(scene.standing)), None):
+            return certain(State.PROMPT, line)
+    return None
+
+
+def waiting_pager(scene: Scene) -> tuple[Pager, Verdict] | None:
+    pages, screen = scene.pages, scene.screen
+    for line in [screen.line, *scene.standing]:
+        if not (marker := scene.rules.marker(line)):
+            continue
+        if not marker.pager.weak:
+            return marker.pager, certain(State.PAGER, line, EDIT_S if line[: marker.start].strip() else 0)
+        # Output can pause on such a marker too, but only a pager clears the rest of its row or fills the screen.
+        if line == screen.line and (screen.has_just_erased or pages.rows == screen.rows - 1):
+            return marker.pager, certain(State.PAGER, line)
+        if line == screen.line and not any(map(scene.rules.asks, scene.standing)):
+            return marker.pager, guess(State.PAGER, line, UNKNOWN_S)
+    if (held := pages.held) and not scene.line:
+        if held.is_interrupted or scene.message:
+            return held.marker.pager, certain(State.PAGER, held.text)
+        stands_alone = not held.text[: held.marker.start].strip()
+        verdict = certain(State.PAGER, held.text, EDIT_S) if stands_alone else guess(State.PAGER, held.text, UNKNOWN_S)
+        return held.marker.pager, verdict
+    if pages.unmoved and screen.marker_untouched:
+        return pages.unmoved, guess(State.PAGER, "", PAUSE_S)
+    return None
+
+
+def pager(scene: Scene) -> Verdict | None:
+    if not (waiting := waiting_pager(scene)):
+        return None
+    # With only a message since the last page key, this may be the old marker, drawn again.
+    trail = scene.exchange.trail
+    is_repaint = scene.pages.turned and trail.messages and not trail.recent
+    return waiting[1].doubted(UNKNOWN_S) if is_repaint and scene.pages.rows < 4 * trail.messages < 12 else waiting[1]
+
+
+def known_question(scene: Scene) -> Verdict | None:
+    # If any reading is a question that takes one key, it must get no Enter.
+    for line in sorted(scene.standing, key=lambda line: not scene.rules.is_one_key(line)):
+        if state := _STATES.get(scene.rules.kind(line)):
+            return certain(state, line, CLEAR_S)
+    return None
+
+
+def line_that_came_back(scene: Scene) -> Verdict | None:
+    """It took a command and stands there again, so it is a prompt whatever its shape."""
+    exchange = scene.exchange
+    began_at, label = exchange.began_at, exchange.label.strip()
+    is_back = exchange.has_ended_line and label and label == scene.line.strip()
+    if not (began_at.guessed and is_back):
+        return None
+    if exchange.echo.has_begun and not exchange.echo.is_labelled:
+        return None
+    if began_at.state is State.QUIET or (began_at.state is State.QUESTION and exchange.echo.has_text):
+        was_refused = any(map(scene.rules.is_error, exchange.reply.first_lines()[:_SHORT_REPLY_LINES]))
+        if began_at.state is State.QUIET or not was_refused:  # a question comes back after a bad answer too
+            return certain(State.PROMPT, scene.line, CLEAR_S)
+    return guess(began_at.state, scene.line, CLEAR_S)
+
+
+def continuation(scene: Scene) -> Verdict | None:
+    if not scene.line or scene.rules.kind(scene.line) != "continuation":
+        return None
+    if any(scene.rules.kind(line) == "prompt" for line in scene.standing):
+        return None  # the end of a prompt that a message has cut
+    if _expects_new_prompt(scene):
+        return guess(State.PROMPT, scene.line, CLEAR_S)
+    if scene.exchange.reply:
+        return guess(State.INPUT, scene.line, DOUBT_S)
+    return certain(State.INPUT, scene.line, 0 if scene.line == scene.exchange.label else CLEAR_S)
+
+
+def more_free_text(scene: Scene) -> Verdict | None:
+    text, typed = scene.free_text, scene.exchange.line.text
+    if scene.line or not text or text.is_ended_by(typed):
+        return None
+    may_have_ended = scene.exchange.reply or (text.may_end_at_blank_line and not typed)
+    return guess(State.INPUT, "", DOUBT_S) if may_have_ended else certain(State.INPUT)
+
+
+def start_of_free_text(scene: Scene) -> Verdict | None:
+    if scene.line or scene.free_text:
+        return None
+    if any(free_text.announced_in(line, scene.rules) for line in scene.above):
+        return certain(State.INPUT, "", CLEAR_S)
+    if not scene.exchange.reply and free_text.begun_by(scene.exchange.line.text, scene.rules):
+        return guess(State.INPUT, "", UNKNOWN_S)
+    return None
+
+
+def progress(scene: Scene) -> Verdict | None:
+    if not scene.line or scene.rules.kind(scene.line) != "progress":
+        return None
+    return NOT_YET if scene.prompts else guess(State.QUIET, scene.line, LOGIN_S)
+
+
+def new_prompt(scene: Scene) -> Verdict | None:
+    rules = scene.rules
+    for line in scene.standing:
+        if scene.prompts.is_variant(line) and not rules.is_not_prompt(line):
+            return certain(State.PROMPT, line, CLEAR_S)
+    for line in scene.standing:
+        if rules.kind(line) != "prompt":
+            continue
+        if not (_expects_new_prompt(scene) or _is_named_by_command(scene, line)):
+            return guess(State.PROMPT, line, DOUBT_S)
+        # A banner can hold a bare "# ", and a message may have cut the start off.
+        is_whole = len(scene.standing) == 1 or scene.exchange.trail.follows_blank
+        if name_in(line) and is_whole:
+            return certain(State.PROMPT, line, CLEAR_S)
+        return guess(State.PROMPT, line, CLEAR_S)
+    return None
+
+
+def question_on_a_line_of_its_own(scene: Scene) -> Verdict | None:
+    """Some devices end the line of a question. Listings quote questions too, but are longer."""
+    is_short = len(scene.exchange.reply.first_lines()) <= _SHORT_REPLY_LINES
+    line = next(filter(scene.rules.is_one_key, scene.above), None)
+    return certain(State.QUESTION, line, CLEAR_S) if line and is_short and not scene.line else None
+
+
+def prompt_like(scene: Scene) -> Verdict | None:
+    if scene.rules.is_not_prompt(scene.line):
+        return NOT_YET if scene.prompts else guess(State.QUIET, scene.line, UNKNOWN_S)
+    return guess(State.PROMPT, scene.line, DOUBT_S) if _PROMPT_LIKE.fullmatch(scene.line) else None
+
+
+def question_above(scene: Scene) -> Verdict | None:
+    """What has come since may be the start of a message."""
+    for line in scene.above:
+        if state := _STATES.get(scene.rules.kind(line)):
+            return guess(state, line, UNKNOWN_S if scene.line else PAUSE_S)
+    return None
+
+
+def question_like(scene: Scene) -> Verdict | None:
+    line = next(filter(_QUESTION_LIKE.fullmatch, scene.standing), None)
+    return None if line is None else guess(State.QUESTION, line, UNKNOWN_S)
+
+
+def text_after_prompt(scene: Scene) -> Verdict | None:
+    """Somebody else's typing, or keys that were sent ahead."""
+    exchange = scene.exchange
+    has_keys = exchange.typed_ahead and exchange.typed_ahead.text
+    if scene.prompts.length_in(scene.line) and (has_keys or not exchange.line.text):
+        return guess(State.INPUT, scene.line, EDIT_S if has_keys else DOUBT_S)
+    return None
+
+
+def unknown_line(scene: Scene) -> Verdict | None:
+    if scene.line and scene.exchange.typed_ahead and scene.line.strip() == scene.exchange.typed_ahead.text.strip():
+        return NOT_YET  # a command that still runs may echo keys
+    if scene.line or _PROMPT_LIKE.fullmatch(scene.message[-100:]):
+        return guess(State.QUIET, scene.line, UNKNOWN_S)
+    return None
+
+
+def message_in_no_known_form(scene: Scene) -> Verdict | None:
+    """A prompt or a marker stands a little above. Or a listing has quoted one."""
+    prompts, recent = scene.prompts, scene.exchange.trail.recent
+    for line in reversed(recent):
+        if len(line) > 1 and prompts.is_known(line):
+            return guess(State.PROMPT, line, UNKNOWN_S)
+        if (marker := scene.rules.marker(line)) and not marker.pager.weak and not line[: marker.start].strip():
+            return guess(State.PAGER, line, UNKNOWN_S)
+    has_passed_prompt = len(prompts.latest) > 1 and f"\n{prompts.latest}\n" in f"\n{scene.exchange.reply.end}"
+    if has_passed_prompt or (recent and prompts.length_in(recent[-1]) > 2):
+        return guess(State.QUIET, "", LOGIN_S)
+    return None
+
+
+def silence(scene: Scene) -> Verdict:
+    if scene.prompts:
+        return NOT_YET
+    return guess(State.QUIET, "", LOGIN_S if scene.is_logging_in else UNKNOWN_S)
+
+
+ENDINGS: list[Rule] = [
+    known_prompt,
+    pager,
+    known_question,
+    line_that_came_back,
+    continuation,
+    more_free_text,
+    start_of_free_text,
+    progress,
+    new_prompt,
+    question_on_a_line_of_its_own,
+    prompt_like,
+    question_above,
+    question_like,
+    text_after_prompt,
+    unknown_line,
+    message_in_no_known_form,
+    silence,
+]
+
+
+def _expects_new_prompt(scene: Scene) -> bool:
+    """After a login or a hop."""
+    exchange = scene.exchange
+    if not scene.prompts.latest_is_proven and not exchange.echo.has_text:
+        return True
+    if not scene.prompts or exchange.began_at.state is State.SECRET:
+        return True
+    return scene.rules.commands.is_hop(exchange.line.text)
+
+
+def _is_named_by_command(scene: Scene, line: str) -> bool:
+    name = name_in(line).rpartition("@")[2]
+    words = re.split("[ =]", scene.exchange.line.text)[1:]
+    return len(name) > 1 and any(word.strip('"').startswith(name) for word in words)

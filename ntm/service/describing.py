@@ -1,0 +1,65 @@
+"""What can be told of sessions without reading from them: nothing here counts as returned."""
+
+import time
+
+from ntm.service.registry import Registry
+from ntm.service.results import Summary
+from ntm.sessions.output import excerpt, search
+from ntm.sessions.output.excerpt import MAX_LINES, Excerpt
+from ntm.sessions.output.patterns import Pattern
+from ntm.sessions.session import Life, Session
+
+_LISTED_CLOSED = 10
+
+
+def summary_of(session: Session) -> Summary:
+    now, turns, status = session.now(), session.turns, session.status
+    return Summary(
+        id=session.id,
+        host=session.route.target.name,
+        route=str(session.route),
+        state=status.state,
+        guessed=status.guessed,
+        keyboard="operator" if turns.operator_has_keyboard else "model",
+        read_only=session.approval.is_read_only,
+        age_s=round(now - session.opened_at),
+        idle_s=0 if turns.calls else round(now - turns.used_at),
+    )
+
+
+def details_of(session: Session) -> Excerpt:
+    summary, lines = summary_of(session), session.scrollback.next
+    opened = time.localtime(time.time() - (session.now() - session.opened_at))
+    rows = [
+        f"route: {summary.route}",
+        f"opened: {time.strftime('%Y-%m-%d %H:%M:%S', opened)}",
+        f"read_only: {str(summary.read_only).lower()}",
+        f"keyboard: {summary.keyboard}",
+        f"lines: {lines - 1} finished, {lines - session.unread.start} unread",
+        f"current line: {session.stream.tail}",
+    ]
+    if session.warnings:
+        rows.append(f"warnings: {','.join(session.warnings)}")
+    if transcript := session.record.transcript:
+        rows.append(f"transcript: {transcript.path}")
+    return Excerpt.of_rows(rows)
+
+
+def overview_of(registry: Registry) -> list[str]:
+    rows = []
+    for summary in map(summary_of, registry.live()):
+        rows.append(f"{summary.id} {summary.state} {summary.route}{' guessed=true' if summary.guessed else ''}")
+    rows += [f"{name} group of {len(ids)}" for name, ids in registry.groups.items()]
+    closed = [session for session in registry.sessions.values() if session.life is Life.CLOSED]
+    return rows + [f"{session.id} closed {session.close_reason}" for session in closed[-_LISTED_CLOSED:]]
+
+
+async def lines_of(session: Session, offset: int, limit: int, grep: Pattern | None, context: int) -> Excerpt:
+    stop = session.scrollback.next + bool(session.stream.tail.strip())
+    start = max(1, offset if offset >= 0 else stop + offset)
+    if grep:
+        found = await search.grep(session, range(start, stop), grep, context, limit=limit or MAX_LINES)
+    else:
+        found = excerpt.from_line(session, start, start + limit if limit else stop)
+    found.keys["total"] = stop - 1
+    return found

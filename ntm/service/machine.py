@@ -1,0 +1,37 @@
+"""What a real server takes from its machine: the operator's files, and client programs."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from ntm.audit import Audit
+from ntm.connect.route import Route
+from ntm.dialects.files import load_rulebook
+from ntm.errors import NtmError
+from ntm.masking.rules import mask_rules_of
+from ntm.policy.settings import load_policy
+from ntm.sessions.approval import Approval, Settings
+from ntm.sessions.link.client import ClientLink
+from ntm.sessions.link.protocol import Link
+from ntm.yaml_file import FileError
+
+
+def load_settings(config_dir: Path) -> Settings:
+    """Read anew for each opening, so that a mended file needs no restart."""
+    try:
+        policy, rules = load_policy(config_dir), load_rulebook(config_dir)
+    except FileError as error:
+        raise NtmError(
+            "policy_denied", f"{error}\nNo session opens until the operator mends it (`ntm check`)."
+        ) from None
+    mask_rules_of(rules)  # so that warming up builds these too
+    return Settings(policy, rules, Audit(policy.runtime.audit_file, policy.runtime.audit_rotate_bytes))
+
+
+def dial(scratch: Callable[[], Path], session_id: str, route: Route, approval: Approval) -> Link:
+    folder = scratch()
+    try:
+        return ClientLink(route, approval.request, approval.policy.runtime, folder / session_id)
+    except OSError as error:
+        raise NtmError(
+            "limit_exceeded", f"Cannot write under {folder}: {error.strerror}. Free some space there."
+        ) from None

@@ -1,0 +1,133 @@
+"""Turns what a call did into the blocks of its result, and only then counts the output as returned."""
+
+import asyncio
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from ntm.dialects.commands import CommandClass
+from ntm.dialogue.state import State
+from ntm.errors import NtmError
+from ntm.service.results import Block, Standing
+from ntm.sessions.outcome import Outcome
+from ntm.sessions.output import excerpt, search
+from ntm.sessions.output.diff import diff
+from ntm.sessions.output.excerpt import Excerpt
+from ntm.sessions.output.patterns import Pattern
+from ntm.sessions.output.unread import Position
+from ntm.sessions.session import Session
+
+_MAX_LISTED_REJECTIONS = 50
+
+
+@dataclass(frozen=True)
+class View:
+    grep: Pattern | None = None
+    context: int = 0
+    diff: bool = False
+    screen: bool = False
+
+
+async def blocks_of(outcomes: list[Outcome], view: View, *, compare: bool) -> list[Block]:
+    selections: list[Excerpt | None] = [None] * len(outcomes)
+    if view.grep or view.diff or view.screen:
+        selections = await asyncio.gather(*(_selection(outcome, view) for outcome in outcomes))
+    # Nothing is awaited from here on, so a cancelled call leaves its output for the next.
+    return [_block(outcome, selection, compare) for outcome, selection in zip(outcomes, selections, strict=True)]
+
+
+async def _selection(outcome: Outcome, view: View) -> Excerpt | None:
+    """None gives the plain output: a filter must not hide an error, a question or what a guess rests on."""
+    session, position, status = outcome.session, outcome.position, outcome.status
+    if not session or not position or outcome.error or outcome.rejected:
+        return None
+    if view.screen:
+        rows = (await asyncio.to_thread(session.replay.snapshot())).split("\n")
+        return Excerpt.of_rows([session.masker.text(row) for row in rows])
+    if status.state in (State.QUESTION, State.SECRET, State.QUIET, State.INPUT):
+        return None
+    if view.grep:
+        return await _grep(outcome, session, position, view.grep, view.context)
+    listing = outcome.listing
+    if not listing or listing.earlier_lines is None or listing.earlier_lines.start < session.scrollback.first:
+        outcome.warnings.append("nothing_to_diff")
+        return None
+    changes = await diff(session, listing.earlier_lines, listing.lines, view.context)
+    if session.unread.start < listing.lines.start - 1:  # lines from before the command, which the diff does not show
+        changes.keys["omitted"] = f"{session.unread.start}-{listing.lines.start - 2}"
+    return changes
+
+
+async def _grep(outcome: Outcome, session: Session, position: Position, grep: Pattern, context: int) -> Excerpt | None:
+    state = outcome.status.state
+    stop = position.line if state in (State.PROMPT, State.RUNNING) else position.line + 1
+    try:
+        found = await search.grep(
+            session, range(session.unread.start, stop), grep, context, skip=session.stream.echo_line
+        )
+    except NtmError as error:
+        outcome.error = NtmError(error.code, f"{error.message} The output is unread: use terminal_read.")
+        outcome.session, outcome.session_id = None, session.id
+        return None
+    if state is State.RUNNING:
+        outcome.position = position._replace(tail=None)  # it is searched once it is whole
+    elif outcome.status.guessed and state is State.PROMPT and position.tail:
+        found.head.append(f"{position.line}-{position.tail.rstrip()}")
+        found.numbers = [*(found.numbers or []), position.line]
+    return found
+
+
+def _block(outcome: Outcome, selection: Excerpt | None, compare: bool) -> Block:
+    session, status = outcome.session, outcome.status
+    if not session:
+        label, name = ("host", outcome.host) if outcome.host else ("session", outcome.session_id)
+        return Block(label, [name], error=outcome.error)
+    block = Block("session", [session.id], {"state": status.state}, outcome.error, standing=_standing(outcome, session))
+    block.max_bytes = session.policy.runtime.max_inline_output_bytes
+    if position := outcome.position:
+        block.excerpt = selection or excerpt.unread_up_to(session, position)
+        session.unread.mark_read(position)
+        is_at_prompt = status.is_certain(State.PROMPT) and session.dialogue.is_known_prompt(position.tail or "")
+        block.ends_in_prompt = is_at_prompt and not selection and position.line in block.excerpt.lines
+    else:
+        block.excerpt = outcome.excerpt or Excerpt()
+    optional = {
+        "guessed": status.guessed and "true",
+        "rejected": ",".join(map(str, outcome.rejected[:_MAX_LISTED_REJECTIONS])),
+        "unsent": outcome.unsent,
+        "warning": ",".join(dict.fromkeys(outcome.warnings)),
+        "reason": status.state is State.CLOSED and session.close_reason,
+        "keyboard": session.turns.operator_has_keyboard and "operator",
+    }
+    block.keys |= {name: value for name, value in optional.items() if value}
+    if compare:
+        block.answer = _answer(session, block.excerpt, block.ends_in_prompt)
+    return block
+
+
+def _standing(outcome: Outcome, session: Session) -> Standing:
+    status = outcome.status
+    if outcome.error or outcome.rejected or outcome.was_interrupted:
+        return Standing.FAILED
+    if outcome.is_done:
+        return Standing.OK
+    if status.state is State.CLOSED:
+        return Standing.OK if not outcome.unsent and _was_meant_to_close(session) else Standing.FAILED
+    if status.is_certain(State.PROMPT):
+        return Standing.FAILED if outcome.unsent or "help_in_line" in outcome.warnings else Standing.OK
+    has_just_opened = status.state is State.PROMPT and not (outcome.was_sent or session.intent.command)
+    is_composing = status.state is State.INPUT and session.intent.is_composing(session.inputs)
+    return Standing.OK if has_just_opened or is_composing or status.state is State.MATCHED else Standing.WAITING
+
+
+def _was_meant_to_close(session: Session) -> bool:
+    intent = session.intent
+    return intent.command_class is CommandClass.DESTRUCTIVE or session.rules.commands.is_hop(intent.command)
+
+
+def _answer(session: Session, found: Excerpt, ends_in_prompt: bool) -> Hashable:
+    if found.numbers is not None:
+        return tuple(row.lstrip("0123456789") for row in found.head), found.is_whole or session.id
+    if not found.is_whole:
+        return len(found.lines), tuple(found.head[:1]), excerpt.digest(session.scrollback, found.lines[1:])
+    prompt_length = session.dialogue.prompt_length
+    return tuple(line[prompt_length(line) :] for line in found.head[: -1 if ends_in_prompt else None])

@@ -1,0 +1,48 @@
+"""What sessions run under."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ntm.audit import Records
+from ntm.connect.request import OpenRequest
+from ntm.credentials.entries import Scope
+from ntm.dialects.rulebook import Rulebook
+from ntm.dialogue.answers import LineQuestions
+from ntm.errors import NtmError
+from ntm.masking.vault import Vault
+from ntm.policy.settings import Policy
+
+
+class Settings(NamedTuple):
+    """The operator's files, as they stood at one moment."""
+
+    policy: Policy
+    rules: Rulebook
+    audit: Records
+
+
+@dataclass(frozen=True)
+class Approval:
+    """One open_session call that the user has allowed. All its sessions share this."""
+
+    request: OpenRequest
+    policy: Policy
+    rules: Rulebook
+    audit: Records
+    vault: Vault
+    scope: Scope
+    line_questions: LineQuestions = field(default_factory=LineQuestions)
+
+    @property
+    def is_read_only(self) -> bool:
+        return self.request.read_only or not self.policy.defaults.allow_changes
+
+    def bounded_timeout(self, given: float | None) -> float:
+        runtime = self.policy.runtime
+        limit = max(runtime.max_read_timeout, runtime.io_timeout)
+        if given is not None and given > limit:
+            raise NtmError(
+                "limit_exceeded",
+                f"timeout is in seconds, and at most {limit:g}. To wait longer, follow with terminal_read.",
+            )
+        return runtime.io_timeout if given is None else given

@@ -1,0 +1,23 @@
+"""What the model has meant by its latest input, which decides how the next is judged."""
+
+from ntm.dialects.commands import CommandClass
+
+
+class Intent:
+    def __init__(self) -> None:
+        self.command, self.command_class = "", CommandClass.CHANGE  # what a question belongs to
+        self._composed_at: int | None = None  # these count the session's inputs
+        self._approved_at: int | None = None
+
+    def note_command(self, command: str, kind: CommandClass) -> None:
+        self.command, self.command_class = command, kind
+
+    def note_composing(self, inputs: int, *, approved: bool) -> None:
+        """The model has left text on the line on purpose."""
+        self._composed_at, self._approved_at = inputs, inputs if approved else None
+
+    def is_composing(self, inputs: int) -> bool:
+        return self._composed_at == inputs
+
+    def has_approval(self, inputs: int) -> bool:
+        return self._approved_at == inputs

@@ -1,0 +1,62 @@
+"""The secrets of one login, and its claim on each password's few tries."""
+
+from collections import defaultdict
+
+from ntm.connect.route import Hop
+from ntm.credentials.secret import Secret
+from ntm.errors import NtmError
+from ntm.sessions.link.lockout import MAX_REFUSALS, LockoutGuard
+from ntm.sessions.session import Session
+
+
+class Passwords:
+    def __init__(self, session: Session, secrets: dict[str, Secret], guards: defaultdict[str, LockoutGuard]) -> None:
+        self._session, self._secrets, self._guards = session, secrets, guards
+        self._unanswered: set[str] = set()  # sent, and neither accepted nor refused yet
+        self.is_queued = False  # behind other hosts, which try the same password first
+        self.queued_s = 0.0
+
+    async def claim_try(self, hop: Hop) -> str:
+        """Waits until the password of this hop may be sent, and returns its entry."""
+        entry = hop.password_entry
+        assert entry is not None
+        if entry not in self._unanswered:
+            if not await self._wait_for_turn(entry):
+                raise NtmError(
+                    "auth_failed",
+                    f"Not tried: the first {MAX_REFUSALS} logins refused this password, and more could lock the "
+                    f"account. Check {hop.argument('password_entry')}.",
+                )
+            self._unanswered.add(entry)
+        return entry
+
+    def send(self, hop: Hop, entry: str, line_end: str) -> None:
+        value = self._secrets[entry].reveal()
+        self._session.send(value + line_end, "ntm", "secret", {"entry": entry or None, "to": hop.name}, secrets=[value])
+
+    def note_passed(self, hop_index: int) -> None:
+        """Other hosts may be waiting to know that a hop has taken its password."""
+        hops = self._session.route.hops
+        entry = hops[hop_index].password_entry
+        if not any(entry == later.password_entry for later in hops[hop_index + 1 :]):
+            self._settle(entry, accepted=True)
+
+    def note_refused(self, hop: Hop) -> None:
+        self._settle(hop.password_entry, accepted=False)
+
+    def note_end(self, *, has_opened: bool) -> None:
+        for entry in list(self._unanswered):
+            self._settle(entry, accepted=True if has_opened else None)
+
+    async def _wait_for_turn(self, entry: str) -> bool:
+        began, self.is_queued = self._session.now(), True
+        try:
+            return await self._guards[entry].begin()
+        finally:
+            self.is_queued = False
+            self.queued_s += self._session.now() - began
+
+    def _settle(self, entry: str | None, *, accepted: bool | None) -> None:
+        if entry in self._unanswered:
+            self._unanswered.remove(entry)
+            self._guards[entry].end(accepted)

@@ -1,0 +1,171 @@
+"""Turns a dialogue's events into masked text: finished lines, the unfinished one, and the replay."""
+
+from collections.abc import Callable, Sequence
+
+from ntm import keys
+from ntm.dialects.rulebook import Rulebook
+from ntm.dialogue.echo import is_scrolled
+from ntm.dialogue.events import CursorLine, Drawn, Echoed, EchoEnded, Event, Printed, Rested, Role, Typed
+from ntm.masking import redaction
+from ntm.masking.masker import Masker
+from ntm.screen.renderer import SEQUENCE
+from ntm.screen.replay import Replay
+
+_MAX_TYPED_SECRETS = 32
+_MAX_CHECKED_FOR_PIECES = 4096
+_SHORTEST_TYPED_SECRET = 4
+PromptLength = Callable[[str], int]
+
+
+class MaskedStream:
+    def __init__(self, rules: Rulebook, masker: Masker, replay: Replay, on_lines: Callable[[str], None]) -> None:
+        self._rules, self._masker, self._replay, self._on_lines = rules, masker, replay, on_lines
+        self.tail = ""  # the unfinished line
+        self.echo_line = 0  # the number of the line on which the latest echo ends
+        self.output_line = 0  # and of the first line that can be output
+        self._line_count = 0
+        self._line = CursorLine("", "", 0, Role.OUTPUT)
+        self._undrawn: list[str] = []  # lines that the replay has not had yet
+        self._typed = Typed("", "", "", is_new=True, is_entered=True, is_secret=False)
+        self._stand_in: str | None = None  # shown in place of an echo that holds a secret
+        self._typed_secrets: list[str] = []
+
+    @property
+    def has_unfinished_line(self) -> bool:
+        return bool(self._line.drawn)
+
+    @property
+    def tail_is_echo(self) -> bool:
+        return self._line.role in (Role.ECHO, Role.REST_OF_ECHO)
+
+    @property
+    def cursor_back(self) -> int:
+        """How far the cursor is from the end of the tail."""
+        return max(0, len(self.tail) - self._line.cursor) if self.tail == self._line.drawn else 0
+
+    def take(self, events: list[Event], prompt_length: PromptLength) -> None:
+        for event in events:
+            match event:
+                case Printed():
+                    self._print(event.lines, prompt_length)
+                case Drawn():
+                    self._draw(event, prompt_length)
+                case Echoed():
+                    self._echo(event, prompt_length)
+                case EchoEnded():
+                    self._end_echo()
+                case Rested():
+                    self._rest(event)
+                case Typed():
+                    self._type(event)
+
+    def hide(self, secrets: Sequence[str]) -> None:
+        """These have just been typed, so they are hidden even if they are plain words."""
+        if values := [value.strip() for value in secrets if value.strip()]:
+            self._masker.expect_echo_of(values)
+            self._remember(values)
+
+    def without_typed_secrets(self, text: str) -> str:
+        """An editor that scrolls sideways shows any part of a secret that was typed in this session."""
+        return redaction.redact_pieces(text, self._typed_secrets) if is_scrolled(text) else text
+
+    def finish(self, last_words: str) -> None:
+        line = self._withheld_echo()
+        self._emit(self._masker.finish(self._line.drawn.rstrip() if line is None else line))
+        self._emit(self._masker.finish(last_words))
+        self._draw(Drawn(CursorLine("", "", 0, Role.OUTPUT)), lambda _: 0)
+
+    def _type(self, typed: Typed) -> None:
+        if typed.is_new:
+            self._masker.end_echo()
+            self.output_line = self._line_count + 2
+        earlier, self._typed, self._stand_in = self._stand_in, typed, None
+        if typed.is_secret:
+            return
+        # An editor may scroll the words that mark a secret out of sight and leave the secret, so such an
+        # echo is not shown at all.
+        values = self._masker.secrets_in(typed.text)
+        mask = self._masker.unfinished if values and not typed.is_entered else self._masker.text
+        if (masked := mask(typed.display)) != typed.text:
+            self._stand_in = masked
+        elif earlier is not None and not typed.is_new and not typed.text:
+            self._stand_in = ""  # the secret may stand on the line until it is erased
+        if typed.is_entered:
+            self._remember([value for value in values if len(value) >= _SHORTEST_TYPED_SECRET])
+
+    def _remember(self, values: list[str]) -> None:
+        self._typed_secrets = (self._typed_secrets + values)[-_MAX_TYPED_SECRETS:]
+
+    def _echo(self, echoed: Echoed, prompt_length: PromptLength) -> None:
+        line, start, end, is_first = echoed
+        if self._stand_in is None:
+            line = self._hide_pieces(line, prompt_length)
+        elif is_first and line[:start] == self._typed.label.rstrip():
+            line = self._typed.label + self._stand_in + line[end:]
+        elif not (line := line[:start] + (self._stand_in if is_first else "") + line[end:]):
+            return
+        self._emit(self._masker.push(line + "\n"))
+
+    def _end_echo(self) -> None:
+        self.echo_line = self._line_count + self._masker.waiting_lines
+        self.output_line = self.echo_line + 1
+        if self._typed.is_secret:
+            self._emit(self._masker.release())
+            self._masker.end_echo()
+
+    def _print(self, lines: str, prompt_length: PromptLength) -> None:
+        if self._typed_secrets and len(lines) < _MAX_CHECKED_FOR_PIECES:
+            lines = "".join(self._hide_pieces(line, prompt_length) + "\n" for line in lines.split("\n")[:-1])
+        self._emit(self._masker.push(lines))
+
+    def _rest(self, rested: Rested) -> None:
+        if self._masker.waiting_lines:
+            self._emit(self._masker.release())
+        if rested.is_certain:
+            self._masker.end_section()
+            self._stand_in = None
+
+    def _hide_pieces(self, line: str, prompt_length: PromptLength) -> str:
+        start = prompt_length(line) if self._typed_secrets else 0
+        return line[:start] + self.without_typed_secrets(line[start:]) if start else line
+
+    def _emit(self, lines: str) -> None:
+        if lines:
+            self._undrawn.append(lines)
+            self._line_count += lines.count("\n")
+            self._on_lines(lines)
+
+    def _withheld_echo(self) -> str | None:
+        if self._stand_in is None or not self.tail_is_echo:
+            return None
+        return self._masker.text(self._typed.label) + self._stand_in if self._line.role is Role.ECHO else ""
+
+    def _masked_tail(self, prompt_length: PromptLength) -> str:
+        line, masker = self._line.text, self._masker
+        if self._line.role is Role.WHOLE and not masker.waiting_lines:
+            return masker.text(line)
+        if (echo := self._withheld_echo()) is not None:
+            return echo
+        line = self._hide_pieces(line, prompt_length)
+        start = prompt_length(line)
+        prompt, line = masker.text(line[:start]) if start else "", line[start:]
+        safe = masker.unfinished(line)
+        if safe != line and (marker := self._rules.marker(line)):
+            safe = masker.unfinished(line[: marker.start]) + line[marker.start :]
+        return prompt + safe
+
+    def _draw(self, drawn: Drawn, prompt_length: PromptLength) -> None:
+        """A piece of the device's text passes into the replay as it came, if masking has changed nothing."""
+        lines, self._undrawn = "".join(self._undrawn), []
+        earlier_tail, self._line = self.tail, drawn.line
+        self.tail = self._masked_tail(prompt_length)
+        if not (drawn.piece or lines or self.tail != earlier_tail):
+            return
+        is_faithful = self.tail == drawn.line.drawn
+        passes = bool(drawn.piece) and is_faithful and self._replay.is_faithful and lines == drawn.lines
+        if passes and drawn.overwrote:
+            passes = not self._masker.holds_secret(keys.CONTROL.sub("\n", SEQUENCE.sub("", drawn.piece)) + "\n")
+        if not passes:
+            self._replay.repaint(lines, self.tail, self.cursor_back, is_faithful=is_faithful)
+        if passes or drawn.is_jump:
+            self._replay.pass_on(drawn.piece, self.tail)

@@ -1,0 +1,55 @@
+"""One session's entries in the audit, and its transcript."""
+
+import logging
+
+from ntm.audit import Actor
+from ntm.connect.route import Route
+from ntm.errors import NtmError
+from ntm.sessions.approval import Approval
+from ntm.sessions.output.transcript import Transcript
+
+
+class Record:
+    def __init__(self, session_id: str, route: Route, approval: Approval) -> None:
+        self._audit, self._session_id, self._host = approval.audit, session_id, route.target.name
+        self._own_keys: set[str] = set()  # the kinds that ntm has sent since anybody else typed
+        self.add("open", "started", "model", route=str(route), read_only=approval.is_read_only, warnings=route.warnings)
+        runtime, request = approval.policy.runtime, approval.request
+        self.transcript: Transcript | None = None
+        if runtime.transcripts_enabled:
+            self.transcript = Transcript(runtime.output_dir, session_id, request.columns, request.rows)
+
+    def add(self, event: str, outcome: str, actor: Actor, **details: object) -> None:
+        self._audit.record(event, outcome, self._session_id, self._host, actor, **details)
+
+    def add_if_possible(self, event: str, outcome: str, actor: Actor, **details: object) -> None:
+        """For what must happen even if it cannot be recorded: hanging up, refusing."""
+        try:
+            self.add(event, outcome, actor, **details)
+        except NtmError as error:
+            logging.error("%s", error.message)
+
+    def add_input(self, event: str | None, actor: Actor, details: dict[str, object]) -> None:
+        """With no `event`, another record covers this input."""
+        if event:
+            self.add(event, "sent", actor, **details)
+        self._own_keys.clear()
+
+    def add_own_key(self, event: str) -> None:
+        """Once for each command, so that a device cannot flood the audit."""
+        if event not in self._own_keys:
+            self.add(event, "sent", "ntm")
+            self._own_keys.add(event)
+
+    def transcribe_input(self, text: str) -> None:
+        if self.transcript and text:
+            self.transcript.add("i", text)
+
+    def transcribe_output(self, text: str) -> None:
+        if self.transcript:
+            self.transcript.add("o", text)
+
+    def close(self, reason: str, actor: Actor) -> None:
+        self.add_if_possible("close", reason, actor)
+        if self.transcript:
+            self.transcript.close()

@@ -1,0 +1,1 @@
+"""The real service, sessions and dialogue against devices that know the truth, in virtual time."""
