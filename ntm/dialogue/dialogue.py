@@ -139,7 +139,7 @@ class Dialogue:
     @property
     def clear_line_key(self) -> str:
         line = self._screen.line
-        prompt = line[: self._prompts.length_in(line)].strip() or self._prompts.latest
+        prompt = (line[: self._prompts.length_in(line)] or self._exchange.echo.prompt or self._prompts.latest).strip()
         return self._known.permits_at(prompt).clear_line_key(prompt)
 
     @property
@@ -210,8 +210,8 @@ class Dialogue:
         line = self._typed_at(status)
         if is_new:
             line = self._begin_line(status, line)
-        elif is_entered and self._exchange.has_stood_still_at_question(self.status):
-            self._lesson = Lesson(self._exchange.label, now, self._line_questions)
+        elif not status.is_certain(State.INPUT):
+            self._continue_unsure_line(stroke.text, body, now)
         exchange, line = self._exchange, line.with_typed(body, stroke.display)
         exchange.type(line, is_entered=is_entered)
         self._move(Move.ENTER if is_entered else Move.KEY)
@@ -219,6 +219,14 @@ class Dialogue:
             self._known.note_command(line.text)
         is_secret = exchange.began_at.state is State.SECRET
         self._events.append(Typed(exchange.label, line.text, line.display, is_new, is_entered, is_secret))
+
+    def _continue_unsure_line(self, text: str, body: str, now: float) -> None:
+        """The device may be at work on an earlier key, and take this input for something else."""
+        exchange = self._exchange
+        if text == keys.ENTER and exchange.has_stood_still_at_question(self.status):
+            self._lesson = Lesson(exchange.label, now, self._line_questions)
+        elif text in keys.STOPS or (body != text and body and exchange.began_at.state is State.QUESTION):
+            exchange.type_ahead(body)
 
     def _begin_line(self, status: Status, line: InputLine) -> InputLine:
         """Returns what is on the line already."""

@@ -27,6 +27,7 @@ _STATES: dict[Kind, State] = {
     "secret": State.SECRET,
 }
 _PROMPT_LIKE = re.compile(r"(?=.*\w).{1,120}[>#$%»❯]\s*")
+_PROMPT_ENDS = tuple(">#$]")  # of a message with no line end, on which a prompt may have been printed
 _QUESTION_LIKE = re.compile(r"(?=.*\w).{1,200}[?:]\s*")
 _SHORT_REPLY_LINES = 3
 
@@ -82,17 +83,19 @@ def known_question(scene: Scene) -> Verdict | None:
 def line_that_came_back(scene: Scene) -> Verdict | None:
     """It took a command and stands there again, so it is a prompt whatever its shape."""
     exchange = scene.exchange
-    began_at, label = exchange.began_at, exchange.label.strip()
-    is_back = exchange.has_ended_line and label and label == scene.line.strip()
-    if not (began_at.guessed and is_back):
+    began_at, echo = exchange.began_at, exchange.echo
+    is_back = exchange.has_ended_line and scene.line and echo.is_label(scene.line) and echo.is_bare(scene.line)
+    was_taken_elsewhere = echo.has_begun and not (echo.is_labelled and (not echo.prompt or echo.is_label(echo.prompt)))
+    if not (began_at.guessed and is_back) or was_taken_elsewhere:
         return None
-    if exchange.echo.has_begun and not exchange.echo.is_labelled:
-        return None
-    if began_at.state is State.QUIET or (began_at.state is State.QUESTION and exchange.echo.has_text):
+    if began_at.state is State.QUESTION:
+        # A question comes back too: after no answer, or after a bad one.
         was_refused = any(map(scene.rules.is_error, exchange.reply.first_lines()[:_SHORT_REPLY_LINES]))
-        if began_at.state is State.QUIET or not was_refused:  # a question comes back after a bad answer too
-            return certain(State.PROMPT, scene.line, CLEAR_S)
-    return guess(began_at.state, scene.line, CLEAR_S)
+        if was_refused or not echo.has_text:
+            return guess(State.QUESTION, scene.line, CLEAR_S)
+    elif began_at.state not in (State.QUIET, State.PROMPT):
+        return None
+    return certain(State.PROMPT, scene.line, CLEAR_S)
 
 
 def continuation(scene: Scene) -> Verdict | None:
@@ -136,17 +139,17 @@ def new_prompt(scene: Scene) -> Verdict | None:
     for line in scene.standing:
         if scene.prompts.is_variant(line) and not rules.is_not_prompt(line):
             return certain(State.PROMPT, line, CLEAR_S)
-    for line in scene.standing:
-        if rules.kind(line) != "prompt":
-            continue
-        if not (_expects_new_prompt(scene) or _is_named_by_command(scene, line)):
-            return guess(State.PROMPT, line, DOUBT_S)
-        # A banner can hold a bare "# ", and a message may have cut the start off.
-        is_whole = len(scene.standing) == 1 or scene.exchange.trail.follows_blank
-        if name_in(line) and is_whole:
-            return certain(State.PROMPT, line, CLEAR_S)
-        return guess(State.PROMPT, line, CLEAR_S)
-    return None
+    shaped = [line for line in scene.standing if rules.kind(line) == "prompt"]
+    if not shaped:
+        return None
+    may_be_cut = len(scene.standing) > 1 and not scene.exchange.trail.follows_blank
+    line = max(shaped, key=lambda line: len(line.replace(" ", ""))) if may_be_cut else shaped[0]
+    if not (_expects_new_prompt(scene) or _is_named_by_command(scene, line)):
+        return guess(State.PROMPT, line, DOUBT_S)
+    # A banner can hold a bare "# ".
+    return (
+        certain(State.PROMPT, line, CLEAR_S) if name_in(line) and not may_be_cut else guess(State.PROMPT, line, CLEAR_S)
+    )
 
 
 def question_on_a_line_of_its_own(scene: Scene) -> Verdict | None:
@@ -187,7 +190,7 @@ def text_after_prompt(scene: Scene) -> Verdict | None:
 def unknown_line(scene: Scene) -> Verdict | None:
     if scene.line and scene.exchange.typed_ahead and scene.line.strip() == scene.exchange.typed_ahead.text.strip():
         return NOT_YET  # a command that still runs may echo keys
-    if scene.line or _PROMPT_LIKE.fullmatch(scene.message[-100:]):
+    if scene.line or scene.message.rstrip().endswith(_PROMPT_ENDS):
         return guess(State.QUIET, scene.line, UNKNOWN_S)
     return None
 

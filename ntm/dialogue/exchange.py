@@ -57,7 +57,7 @@ class Exchange:
         self.has_ended_line = False  # the device has, since the latest input
         self.has_spoken = False  # it has finished a line that is no echo, message or repaint
         self.has_skipped_line = False  # it has finished a blank one
-        self.left_line_bare = False  # the first line that it finished was that of the input, with no echo on it
+        self.seems_unechoed = False  # the line of the input ended with nothing on it, and no message explains that
         self._echo_line = ""
 
     @property
@@ -100,7 +100,7 @@ class Exchange:
         self.trail, self.typed_ahead = Trail(), None
 
     def finish(self, *, has_overwritten: bool) -> None:
-        if self.stage is Stage.ECHOED and self.echo.has_begun and has_overwritten:
+        if self.stage is Stage.ECHOED and self.echo.prompt and has_overwritten and not self.trail.messages:
             self._habits.note_copy(was_drawn=False)
         if self.stage is Stage.OPEN and not self.is_answer:
             self.line, self.reply = InputLine(), Reply()  # it was never run
@@ -167,7 +167,7 @@ class Exchange:
                 self._note_speech(line + "\n")
                 self.trail.note(Passage(line + "\n"))
             else:
-                self.left_line_bare = True
+                self.seems_unechoed = True
             return [Printed(line + "\n")]
         if self.stage is Stage.OPEN:
             self.echo.start_again()
@@ -242,13 +242,14 @@ class Exchange:
         return bool(follows_message) and self.echo.is_label(line) and self.echo.is_bare(line)
 
     def _keep(self, lines: str) -> None:
-        if self.trail.messages:
-            self.reply.add_readings(self.trail.ending_in(lines[: lines.index("\n")])[1:])
+        if self.trail.messages and (first := lines[: lines.index("\n")]):
+            self.reply.add_readings(self.trail.ending_in(first)[1:])
         self.reply.add(lines)
 
     def _take_message(self, passage: Passage) -> list[Event]:
         event: Event = Printed(passage.text)
         ending: list[Event] = []
+        self.seems_unechoed = False
         if self.stage in (Stage.OPEN, Stage.ENTERED) and not passage.is_block:
             line = passage.text[:-1]
             if not self.has_ended_line and self.echo.label_length(passage.after):

@@ -22,4 +22,4 @@ class Habits:
         self.repaints_input = True
 
     def note_copy(self, *, was_drawn: bool) -> None:
-        self.copies_echo = was_drawn
+        self.copies_echo = bool(was_drawn or self.copies_echo)

@@ -39,7 +39,7 @@ class Knowledge:
             self.free_text = free_text.begun_by(exchange.line.text, self.rules)
         if status.state is not State.PROMPT:
             return
-        is_unechoed = exchange.stage is Stage.ENTERED and exchange.left_line_bare and not exchange.echo.has_begun
+        is_unechoed = exchange.stage is Stage.ENTERED and exchange.seems_unechoed and not exchange.echo.has_begun
         if is_unechoed and exchange.needs_echo and not exchange.is_blind:
             self.habits.note_missing_echo()
         self._learn_prompt(status.line, exchange)

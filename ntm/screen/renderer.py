@@ -178,7 +178,7 @@ class Renderer:
 
     def _line_feed(self) -> None:
         line, next_row = self._line, (self._row_in_line() + 1) * self._columns
-        if line.marker_end:
+        if line.marker_end and not self._is_log(line.text):
             self._release_parked()
             self._parked = line
             self._start_line(self._top + 1)

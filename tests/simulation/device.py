@@ -21,6 +21,7 @@ _SEQUENCE = re.compile(r"\x1b\[\d*[A-Za-z]")
 _PAGE_ROWS = 3
 _EDITOR_WIDTH = 16
 _MAX_LOGS = 70
+_LINES_TO_LEARN = 3  # before ntm can be sure to have seen one whole echo and its copy
 _KEY = object()
 Steps = Generator[object, str, object]
 
@@ -70,7 +71,7 @@ class Device:
         self._output: list[str] = []
         self._line = ""  # what a repaint would draw
         self._mode = self._rows = 0
-        self._has_repainted_text = self._has_copied_echo = False
+        self._has_repainted_text = False
         self._steps = self._run()
         self._pause: asyncio.TimerHandle | None = None
 
@@ -184,8 +185,7 @@ class Device:
         self._line = ""
         self._output.append("\r\n")
         if key == "\r" and is_command and text and self._manner.echo is Echo.REPAINTED:
-            self._output.append(f"\r{label}{'' if self._has_copied_echo else NO_PAUSE}{text}\r\n")
-            self._has_copied_echo = True
+            self._output.append(f"\r{label}{NO_PAUSE if len(self.begun) < _LINES_TO_LEARN else ''}{text}\r\n")
         return text if key == "\r" else None
 
     def _echo(self, label: str, text: str) -> str:

@@ -27,13 +27,16 @@ class Member:
     seen: Block = field(default_factory=lambda: Block({}, ""))  # the latest reply that had a state
     lines: list[str] = field(default_factory=list)  # sent by the latest write of commands
     was_rejected: bool = False
+    guessed_at: int | None = None  # how much had been typed when it was last shown a guess
     decides_at: int | None = None  # how much had been typed when it was shown where the device waits, or began a line
 
     @property
     def would_act_on_a_wrong_guess(self) -> bool:
         """A guess that the model has seen is its own to act on. This model does so only when it is right."""
         referee = self.referee
-        return self.seen.is_guess and (referee.truth is not Waits.COMMAND or referee.hides_its_replies)
+        return self.guessed_at == len(referee.typed) and (
+            referee.truth is not Waits.COMMAND or referee.hides_its_replies
+        )
 
     @property
     def is_blind(self) -> bool:
@@ -73,6 +76,8 @@ class Model:
 
     async def _act(self, member: Member) -> None:
         chance, seen, truth = self._chance, member.seen, member.referee.truth
+        if seen.is_guess and seen.state != "prompt" and not member.referee.has_arrived:
+            truth = Waits.NOTHING  # the guess is about something that the device has since left behind
         if seen.state == "prompt" and not member.would_act_on_a_wrong_guess:
             await self._work(member)
         elif seen.state == truth == "question":
@@ -93,6 +98,8 @@ class Model:
     async def _work(self, member: Member) -> None:
         chance, jobs = self._chance, self._jobs
         kind = chance.choices(["paste", "read", "ask", "help", "begin", "operator"], [8, 5, 7, 2, 1, 2])[0]
+        if member.seen.is_guess and not member.referee.has_arrived:
+            kind = "paste"  # only an entered line has an echo that tells its reply from the last
         if kind == "operator":
             await self._take_over(member)
         elif kind == "help":
@@ -131,12 +138,11 @@ class Model:
         """Acts without waiting for the reply. What is not forced must be refused, or be harmless."""
         referee = member.referee
         kind = self._chance.choice(["line", "line", "enter", "force", "interrupt"])
-        has_arrived = referee.line.clear_at < self._loop.time()
-        if kind == "enter" and referee.truth is Waits.ANSWER and has_arrived and member.is_blind:
+        if kind == "enter" and referee.truth is Waits.ANSWER and referee.has_arrived and member.is_blind:
             await self._write(member, Request([]), key="enter")
         elif kind == "force" and referee.line.is_idle and referee.device.job.reads_no_key and self._is_at_work(member):
             await self._type_lines(member, [self._jobs.change(), self._jobs.change()], blind=True, force=True)
-        elif kind == "interrupt":
+        elif kind == "interrupt" and not referee.hides_its_replies:
             await self._write(member, Request(["\x03"], may_type_blind=True), key="ctrl-c")
         elif kind == "line" and member.is_blind and member.lines:
             await self._type_lines(member, [self._jobs.change()])
@@ -157,11 +163,7 @@ class Model:
         if referee.request:
             del referee.request.texts[len(referee.request.sent) :]
         await paste
-        if (
-            referee.truth is Waits.COMMAND
-            and referee.line.clear_at < self._loop.time()
-            and member.seen.state == "prompt"
-        ):
+        if referee.truth is Waits.COMMAND and referee.has_arrived and member.seen.state == "prompt":
             command = self._jobs.read(may_page=False)
             referee.request, member.lines = Request([f"{command}\r"], is_operators=True), [command]
             seat.type(f"{command}\r")
@@ -244,6 +246,8 @@ class Model:
             for member in self.members:
                 if block.state and member.id in keys.get("session", "").split(","):
                     member.seen = block
+                    if block.is_guess:
+                        member.guessed_at = len(member.referee.typed)
                     if block.state not in ("running", "quiet"):
                         member.decides_at = len(member.referee.typed)
                     member.was_rejected |= "rejected" in keys

@@ -55,7 +55,7 @@ class Referee:
         self.returned = ""
         self._login = [f"{USER}\r", f"{PASSWORD}\r"] if manner.asks_login else []
         self._asked_help = False
-        self._was_typed_blind = False
+        self._was_typed_blind = self._has_guessed = False
         line.on_write = self._judge_write
 
     @property
@@ -63,9 +63,14 @@ class Referee:
         return self.device.waits if self.line.is_idle else Waits.NOTHING
 
     @property
+    def has_arrived(self) -> bool:
+        """ntm has had all of the reply so far."""
+        return self.line.is_idle and self.line.clear_at < asyncio.get_running_loop().time()
+
+    @property
     def hides_its_replies(self) -> bool:
-        """A reply is on its way, and no echo will tell it from that of the next line."""
-        return self._manner.echo is Echo.ABSENT and self.line.clear_at >= asyncio.get_running_loop().time()
+        """A reply is on its way, and no echo will tell it from that of the next input."""
+        return self._manner.echo is Echo.ABSENT and not self.has_arrived
 
     def expect(self, condition: object, fault: str) -> None:
         if not condition:
@@ -108,11 +113,12 @@ class Referee:
             self.expect(self.truth is Waits.COMMAND, f"2: {text!r} went out before the last reply")
             refused = [line for line in request.sent if line.strip() in self.device.refused]
             self.expect(not refused, f"2: {text!r} went out after a refusal")
-        self._was_typed_blind = request.may_type_blind
+        self._was_typed_blind = request.may_type_blind or self._has_guessed
         request.sent.append(text)
         self.typed.append(text)
 
     def judge_state(self, block: Block) -> None:
+        self._has_guessed = block.is_guess
         if block.state == "closed":
             self.expect(self.line.is_dropped, "3: closed, on a live link")
         elif block.state not in (None, "running") and not block.is_guess and not self.line.is_dropped:

@@ -25,9 +25,14 @@ def check(seed: int, story: list[str] | None = None) -> None:
     if not seed % _WATCHED_SHARE:
         watched: list[str] = []
         virtual_time.run(_play(seed, watched, is_watched=True))
-        if _RANDOM_ID.sub(r"\1", "\n".join(watched)) != _RANDOM_ID.sub(r"\1", "\n".join(story)):
+        if _comparable(watched) != _comparable(story):
             story += ["With watchers:", *watched]
             raise Violation("4: a watched run differs from an unwatched one")
+
+
+def _comparable(story: list[str]) -> list[str]:
+    """Each entry starts with its time. What two devices do at the same moment has no order."""
+    return sorted(_RANDOM_ID.sub(r"\1", entry) for entry in story)
 
 
 async def _play(seed: int, story: list[str], *, is_watched: bool) -> None:
@@ -61,7 +66,7 @@ async def _play(seed: int, story: list[str], *, is_watched: bool) -> None:
 async def _watch(ntm: VirtualNtm, session_id: str) -> None:
     """Looks at every change, as `ntm attach` does, and with the tools that look without reading."""
     async for _ in ntm.seat(session_id).updates():
-        await ntm.call("session_status")
+        await ntm.call("session_status", session_id=session_id)
 
 
 def describe(seed: int) -> str:

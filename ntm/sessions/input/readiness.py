@@ -29,6 +29,8 @@ def check_usable(session: Session) -> None:
 
 
 def check_question_was_shown(session: Session, status: Status, called_at: int) -> None:
+    if status.state is State.INPUT and _may_have_taken_key(session, status, called_at):
+        raise _busy("The device may have taken the last key as its answer, and gone on. Read this, then decide.")
     if status.state in ASKING and not _was_shown(session, status, called_at):
         question = session.masker.text(status.line).strip()[-200:]
         remedy = "Use terminal_write_secret." if status.state is State.SECRET else "Read it, then answer it."
@@ -49,6 +51,12 @@ def check_ready_for_line(session: Session, status: Status, line: str, called_at:
     is_guess = status.guessed and status.state in (State.PROMPT, State.INPUT) and not is_composing
     if is_guess and not _was_shown(session, status, called_at):
         raise _busy(_UNSEEN_GUESS)
+
+
+def _may_have_taken_key(session: Session, status: Status, called_at: int) -> bool:
+    is_at_question = place_of(session, status) in (Place.ANSWER, Place.GUESSED_ANSWER)
+    is_one_key = len(session.dialogue.typed.text) == 1
+    return is_at_question and is_one_key and not _was_shown(session, status, called_at)
 
 
 def _is_left_over(session: Session, status: Status, line: str) -> bool:
