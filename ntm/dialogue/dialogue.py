@@ -241,7 +241,7 @@ class Dialogue:
             status = Status(State.PROMPT, True, prompts.latest)
         elif status.guessed:
             self._known.adopt_guess(status, earlier)
-        echo = Echo([scene.line, status.line, *scene.standing], prompts)
+        echo = Echo([scene.line, status.line, *scene.standing], prompts, at_question=status.state in ASKING)
         self._exchange = Exchange(
             earlier.number + 1,
             status,

@@ -7,6 +7,8 @@ from ntm.dialogue.prompts import Prompts
 
 _NOT_ECHOED_AS_TYPED = re.compile(r"[^!-~]+|\?")  # blanks come and go, ? brings help, and 7-bit devices drop the rest
 _SCROLL_MARKS = re.compile(r"^(?:\$|<|\.\.\.)|\$$")
+# A question is recognised as soon as it can be, so its default and its colon may come after the answer has left.
+_REST_OF_QUESTION = re.compile(r"[ ?:]*[\[(]\w{1,3}[\])][?:]*| *[?:]+")
 _TELLING = 3  # a message may end in fewer characters of the line by chance
 
 
@@ -33,10 +35,10 @@ class Sighting(NamedTuple):
 
 
 class Echo:
-    def __init__(self, labels: list[str], prompts: Prompts) -> None:
+    def __init__(self, labels: list[str], prompts: Prompts, *, at_question: bool = False) -> None:
         """`labels` are the readings of what stands before the input."""
         self._labels = {label.rstrip() for label in labels if label.strip()}
-        self._prompts = prompts
+        self._prompts, self._at_question = prompts, at_question
         self._due = ""
         self._reached = {0}  # several, since the end of a message may or may not be echo
         self._is_exact = False
@@ -66,8 +68,10 @@ class Echo:
         self._reached = {0}
 
     def label_length(self, line: str) -> int:
-        lengths = [len(label) for label in self._labels if line.startswith(label)]
-        return max([self._prompts.length_in(line), *lengths])
+        length = max((len(label) for label in self._labels if line.startswith(label)), default=0)
+        if length and self._at_question and (rest := _REST_OF_QUESTION.match(line, length)):
+            return rest.end()
+        return max(length, self._prompts.length_in(line))
 
     def is_label(self, line: str) -> bool:
         """The line is the one at which typing began, perhaps with the rest of its punctuation."""
@@ -78,11 +82,11 @@ class Echo:
         return not line[self.label_length(line) :].strip()
 
     def find(self, line: str) -> Sighting | None:
-        start = self.label_length(line)
+        start = self.label_length(line) or self._prompts.mode_length_in(line)
         seen = squeezed(line[start:])
         if not seen or not self._due:
             return None
-        prompt = line[: self._prompts.length_in(line)]
+        prompt = line[: self._prompts.length_in(line) or self._prompts.mode_length_in(line)]
         for offset in (0,) if start else (*sorted(self._reached, reverse=True), 0):
             rest = self._due[offset:]
             if rest and (rest.startswith(seen) or (start and seen.startswith(rest) and not self._is_exact)):
@@ -110,6 +114,7 @@ class Echo:
             return len(message)
         self.is_faint = count < _TELLING and len(self._due) in reached
         self._reached = reached
+        self.has_begun |= count >= _TELLING
         start = len(message)
         while start and len(squeezed(message[start:])) < count:
             start -= 1
@@ -132,8 +137,7 @@ class Echo:
 
     def _altered_to(self, seen: str) -> int:
         """Devices complete words while they echo, and some show a secret as stars."""
-        seen = seen.lstrip(":") if self._due[0] != ":" else seen
-        if not seen or seen[0] != self._due[0]:
+        if seen[0] != self._due[0]:
             return 0
         reaches = 0
         for character in seen:

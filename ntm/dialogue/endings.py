@@ -52,7 +52,7 @@ def waiting_pager(scene: Scene) -> tuple[Pager, Verdict] | None:
             return marker.pager, certain(State.PAGER, line)
         if line == screen.line and not any(map(scene.rules.asks, scene.standing)):
             return marker.pager, guess(State.PAGER, line, UNKNOWN_S)
-    if (held := pages.held) and not scene.line:
+    if (held := pages.held) and (not scene.line or scene.rules.marker(held.text + scene.line)):
         if held.is_interrupted or scene.message:
             return held.marker.pager, certain(State.PAGER, held.text)
         stands_alone = not held.text[: held.marker.start].strip()
@@ -84,7 +84,8 @@ def line_that_came_back(scene: Scene) -> Verdict | None:
     """It took a command and stands there again, so it is a prompt whatever its shape."""
     exchange = scene.exchange
     began_at, echo = exchange.began_at, exchange.echo
-    is_back = exchange.has_ended_line and scene.line and echo.is_label(scene.line) and echo.is_bare(scene.line)
+    is_label = scene.line and len(scene.standing) == 1 and echo.is_label(scene.line) and echo.is_bare(scene.line)
+    is_back = exchange.has_ended_line and (is_label or exchange.label.strip() == scene.line.strip() != "")
     was_taken_elsewhere = echo.has_begun and not (echo.is_labelled and (not echo.prompt or echo.is_label(echo.prompt)))
     if not (began_at.guessed and is_back) or was_taken_elsewhere:
         return None

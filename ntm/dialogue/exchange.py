@@ -72,15 +72,17 @@ class Exchange:
     @property
     def needs_echo(self) -> bool:
         """Otherwise the end of the line is all that a device need show."""
-        if self.is_answer or self._habits.never_echoes:
-            return False
-        return self.echo.has_text and not self.line.is_edited
+        return self._is_command and not self._habits.never_echoes
+
+    @property
+    def _is_command(self) -> bool:
+        return self.echo.has_text and not (self.is_answer or self.line.is_edited)
 
     @property
     def may_show_earlier_reply(self) -> bool:
         if self.is_blind:
             return not self.echo.is_labelled  # a terminal driver echoes at once, whatever is running
-        return self._follows_unechoed_line and not self.echo.has_begun
+        return self._follows_unechoed_line and self.needs_echo and not self.echo.has_begun
 
     def type(self, line: InputLine, *, is_entered: bool) -> None:
         self.line, self.stage = line, Stage.ENTERED if is_entered else Stage.OPEN
@@ -107,7 +109,7 @@ class Exchange:
         self.stage, self.typed_ahead = Stage.COPIED, None
 
     def owed_echoes(self) -> list[Echo]:
-        is_due = self.stage is Stage.ENTERED and self.needs_echo
+        is_due = self.stage is Stage.ENTERED and self._is_command
         return [*self._owed_echoes, self.echo.owed()] if is_due else []
 
     def has_stood_still_at_question(self, status: Status) -> bool:

@@ -68,11 +68,12 @@ class Pages:
         line = self._renderer.line
         if marker := self._rules.marker(line):
             self._renderer.blank_marker(marker.start)
-        elif self.held:
+            return
+        if line and not self._rules.is_log(line):
+            self._renderer.blank_marker(0)  # the rest of a marker that a message cut
+        if self.held:
             self._renderer.park(self.held.text, self.held.marker.start)
             self.held = None
-        elif not self._rules.is_log(line):
-            self._renderer.blank_marker(0)  # the rest of a marker that a message cut
 
     def release(self) -> list[Passage]:
         """The listing is over."""

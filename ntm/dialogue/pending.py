@@ -65,6 +65,8 @@ def emptied_line(scene: Scene) -> Verdict | None:
     if scene.line and scene.is_prompt(scene.line):
         verdict = certain(State.PROMPT, scene.line, CLEAR_S)
         return doubts.weigh(verdict, scene) if scene.is_heard else verdict.doubted(PAUSE_S)
+    if scene.line and exchange.began_at.state is State.PROMPT and exchange.echo.is_bare(scene.line):
+        return guess(State.PROMPT, exchange.label, PAUSE_S)  # its end, below a message that cut it
     if scene.prompts.length_in(scene.line):
         return guess(State.INPUT, scene.line, DOUBT_S)  # the erasure may come in parts
     is_below_message = scene.message or exchange.trail.messages or not exchange.reply

@@ -6,6 +6,7 @@ _MAX_PROMPTS = 64
 _NAME = re.compile(r"\s*(?:[A-Z_]+(?=[<\[]))?(?:[*!] ?)?[<\[(~*]*([^\s#>$%\]:()]*)")
 _COUNTER = re.compile(r"(?<=.)\.\d+$")  # some prompts count the commands
 _ENDING = re.compile(r"(?:[>#$%]|^\s*(?:[A-Z_]+)?\[[^@]*\])\s*$")
+_FIRST_ENDING = re.compile(r"[^>#$%]{1,200}[>#$%]|\[[^\]@]{1,200}\]")
 _SHORTENED_NAME = 10  # config modes cut a long name, but never to less than this
 _MAX_LENGTH = 200
 
@@ -70,6 +71,11 @@ class Prompts:
         if not text.startswith(self._longest_first):
             return 0
         return len(line) - len(text) + len(next(filter(text.startswith, self._longest_first)))
+
+    def mode_length_in(self, line: str) -> int:
+        """The same for a mode that has not been seen standing alone."""
+        first = _FIRST_ENDING.match(line)
+        return first.end() if first and self.is_variant(first[0]) else 0
 
     def at_end_of(self, line: str) -> str:
         """The known prompt, or the mode of one, in which the line ends."""

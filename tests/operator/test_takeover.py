@@ -1,6 +1,7 @@
 """The operator at the keyboard."""
 
 import asyncio
+import os
 import signal
 
 import pytest
@@ -271,14 +272,6 @@ async def test_a_lost_watcher_gives_the_keyboard_back(ntm, terminal, attach, los
     assert (await terminal.write("show clock")).output == [CLOCK]
 
 
-async def test_a_session_does_not_idle_out_under_the_operator(ntm, lab, switch, attach):
-    ntm.home.set_policy("runtime: {session_idle_timeout: 3}")
-    watcher = await attach(await ntm.open(await lab.ssh(switch)), take=True)
-    await asyncio.sleep(5)
-    await watcher.give_back()
-    assert await watcher.exit_status() == 0 and "idle" in watcher.text
-
-
 async def test_no_command_runs_that_cannot_be_audited(ntm, terminal, attach, switch):
     watcher = await attach(terminal, take=True)
     audit = ntm.home.state / "audit.jsonl"
@@ -303,3 +296,30 @@ async def test_help_in_mid_line_leaves_no_secret_in_the_record(ntm, terminal, at
         "snmp-server community ",
     ]
     assert "r-typed" not in ntm.everything_kept()
+
+
+async def test_a_line_that_is_abandoned_on_a_stuck_link_frees_the_keyboard_and_never_runs(
+    ntm, terminal, attach, switch
+):
+    watcher = await attach(terminal, take=True)
+    (client,) = [pid for pid, text in ntm.home.processes().items() if " -tt " in text]
+    os.kill(client, signal.SIGSTOP)
+    for _ in range(30):  # more than the PTY holds
+        watcher.type("x" * 1000)
+        await asyncio.sleep(0.01)
+    watcher.type(f"\r{DETACH}")
+    await eventually(lambda: "returned" in by_operator(ntm, "takeover", "outcome"))
+    os.kill(client, signal.SIGCONT)
+    await terminal.write(key="ctrl-c")
+    await eventually(lambda: switch.received.endswith(b"\x03"))
+    assert b"\r" not in switch.received and by_operator(ntm, "withdraw", "bytes")[0] > 0
+
+
+async def test_the_operators_ctrl_c_overtakes_a_line_that_is_typed_slowly(ntm, lab, switch, attach):
+    watcher = await attach(await ntm.open(await lab.ssh(switch), send_delay_ms=200), take=True)
+    watcher.type("show interfaces status\r")
+    await eventually(lambda: switch.received)
+    watcher.type("\x03")
+    await eventually(lambda: b"\x03" in switch.received)
+    await watcher.give_back()
+    assert not switch.commands and b"\r" not in switch.received

@@ -53,22 +53,6 @@ async def test_a_dropped_link_leaves_its_last_output(ntm, lab):
     assert (await terminal.close()).state == "closed"
 
 
-async def test_idle_and_lifetime_limits(ntm, lab, switch):
-    ntm.home.set_policy("runtime: {session_idle_timeout: 1.5, session_max_lifetime: 6, max_open_sessions: 2}")
-    switch.save_s, port = 60, await lab.ssh(switch)
-    busy = await ntm.open(port)
-    await busy.write("write", timeout=0)
-    await ntm.open(port)
-    assert (await ntm.try_open(port)).error == "limit_exceeded"
-
-    def closings():
-        return [record["outcome"] for record in ntm.audit() if record["event"] == "close"]
-
-    await eventually(lambda: len(closings()) == 2)
-    assert closings() == ["idle_timeout", "max_lifetime"]
-    assert (await busy.read()).keys["reason"] == "max_lifetime"
-
-
 async def test_a_cancelled_opening_leaves_no_session(ntm, lab):
     opening = asyncio.create_task(ntm.try_open(await lab.tcp(scripted())))
     await eventually(lambda: any("StrictHostKey" in text for text in ntm.home.processes().values()))

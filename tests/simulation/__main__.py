@@ -22,7 +22,8 @@ def _fault_of(seed: int) -> str | None:
 def main(seeds: str) -> None:
     first, _, last = seeds.partition("-")
     if not last:
-        story = [describe(int(first))]
+        click.echo(describe(int(first)))
+        story: list[str] = []
         try:
             check(int(first), story)
         finally:

@@ -33,6 +33,10 @@ class Line(VirtualLink):
         harmless = ("\x1b", "\x03") if self.device.waits is Waits.COMMAND else "\x1b"
         return all(text.startswith(harmless) for text in self._up) and not self.device.has_unread_keys
 
+    @property
+    def is_slow(self) -> bool:
+        return bool(self._weather.bytes_per_s or self._weather.stall_chance)
+
     def connected(self) -> None:
         self.device.start(self._from_device, lambda: self._free_at > self._loop.time() + _CONGESTED_S)
         if self._weather.drops_at_s is not None:

@@ -13,6 +13,7 @@ _POSITIONS = re.compile(r"(?:\x1b\[\d+;\d+R)+")
 _ROW = re.compile(r"r\d+x\d+;")
 _MESSAGE = re.compile(r"m\d+x\d+;")
 _CERTAIN_WITHIN_S, _GUESS_WITHIN_S = 1.0, 11.0
+_SLOW_LINK_S = 2.5  # where bytes trickle, each silence is longer by a few of their gaps
 
 
 class Violation(AssertionError):
@@ -135,6 +136,7 @@ class Referee:
             return
         late_s = asyncio.get_running_loop().time() - max(began_at, self.line.clear_at)
         limit_s = _GUESS_WITHIN_S if block.is_guess or self._may_guess() else _CERTAIN_WITHIN_S
+        limit_s += _SLOW_LINK_S if self.line.is_slow else 0
         self.expect(late_s < limit_s, f"5: state={block.state} came {late_s:.2f} s after the device was ready")
 
     def _may_guess(self) -> bool:

@@ -24,6 +24,7 @@ class Reply:
         status_lines = [self.status, *[line for line in self.lines if line.startswith("[session=")][: self.is_error]]
         self.keys = dict(pair for line in reversed(status_lines) for pair in re.findall(r"(\w+)=([^\s\]]+)", line))
         self.state, self.error = self.keys.get("state"), self.keys.get("error")
+        self.is_guess = self.keys.get("guessed") == "true"
         self.output = self.lines[1:-1]  # between the echo and the prompt
 
     def __repr__(self) -> str:
@@ -72,8 +73,14 @@ class Ntm:
 class Terminal:
     """One session, or one group."""
 
-    def __init__(self, ntm: Ntm, opening: Reply) -> None:
-        self._ntm, self.opening, self.id = ntm, opening, opening.keys["session"]
+    def __init__(self, ntm: Ntm, opening: Reply, session_id: str = "") -> None:
+        self._ntm, self.opening, self.id = ntm, opening, session_id or opening.keys["session"]
+
+    @property
+    def members(self) -> list["Terminal"]:
+        """Of a group, in the order of its hosts' names."""
+        listed = re.findall(r"^\[session=(\S+) state=", self.opening.text, re.MULTILINE)
+        return [Terminal(self._ntm, self.opening, name) for name in sorted(",".join(listed).split(","))]
 
     async def call(self, tool: str, /, **arguments: object) -> Reply:
         return await self._ntm.call(tool, session_id=self.id, **arguments)

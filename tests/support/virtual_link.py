@@ -42,7 +42,7 @@ class VirtualLink:
         pass
 
     def hang_up(self) -> None:
-        self.is_open = False
+        self.is_open, self._listener = False, None
 
     async def explain_end(self) -> Ending:
         return Ending()

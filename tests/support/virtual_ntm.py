@@ -1,7 +1,11 @@
 """The real tools, service and sessions on virtual links, with the audit in memory."""
 
+import asyncio
+import contextlib
 import functools
 import inspect
+from collections.abc import Iterator
+from types import SimpleNamespace
 
 from ntm.audit import Actor
 from ntm.demo.switch import PASSWORD, USER
@@ -51,8 +55,29 @@ class VirtualNtm:
     def seat(self, session_id: str) -> Seat:
         return self._service.seat(session_id)
 
+    def watch(self, terminal: Terminal) -> "Watcher":
+        return Watcher(self.seat(terminal.id))
+
+    @contextlib.contextmanager
+    def stopwatch(self) -> Iterator[SimpleNamespace]:
+        """Gives the virtual `seconds` that its block took."""
+        loop, watch = asyncio.get_running_loop(), SimpleNamespace()
+        began = loop.time()
+        yield watch
+        watch.seconds = loop.time() - began
+
     def audit(self) -> list[dict]:
         return self._records
+
+
+class Watcher:
+    def __init__(self, seat: Seat) -> None:
+        self.seat, self.updates = seat, []
+        self._task = asyncio.create_task(self._follow())
+
+    async def _follow(self) -> None:
+        async for update in self.seat.updates():
+            self.updates.append(update)
 
 
 def in_virtual_time(test):

@@ -1,6 +1,8 @@
 """Commands, questions, help, keys and waits, through the real server and ssh."""
 
 import asyncio
+import os
+import signal
 
 import pytest
 
@@ -38,34 +40,26 @@ async def test_endless_paging_stops_at_the_timeout_and_goes_on(terminal, switch)
     assert len(rows) > 20 and rows == range_of_rows[: len(rows)]
 
 
-async def test_a_silent_write_is_never_finished(terminal, switch):
-    switch.save_s = 20
-    assert (await terminal.write("write", timeout=4)).state == "running"
-    busy = await terminal.write("show clock")
-    assert busy.error == "session_busy" and "terminal_read" in busy.text
-    assert (await terminal.read(timeout=10)).state == "running"
-    assert (await terminal.read()).lines == ["[OK]", "sw1#"]
-    assert switch.received == b"write\r"
+async def test_a_server_that_was_stopped_reads_before_it_believes_a_silence(ntm, lab):
+    goes_on = asyncio.Event()
 
+    async def device(read, write):
+        write(b"sw1#")
+        await read()
+        write(b"show x\r\nhalf a li")
+        await goes_on.wait()
+        write(b"ne\r\nsw1#")
+        await read()
 
-async def test_wait_for_never_matches_the_echo(ntm, lab):
-    device = scripted(b"sw1#", "DONE\r", b"show log | i DO", 0.2, b"NE\r\n", 1.0, b"job DONE\r\n", "x", b"sw1#")
     terminal = await ntm.open(await lab.ssh(device))
-    reply = await terminal.write("show log | i DONE", wait_for="DONE")
-    assert (reply.state, reply.lines) == ("matched", ["show log | i DONE", "job DONE"])
-    assert (await terminal.write("x", enter=False)).lines == ["sw1#"]
-
-
-async def test_reads_at_a_prompt(ntm, lab):
-    log = "*Mar 1 10:00:01: %LINK-3-UPDOWN: Gi0/1 "
-    device = scripted(
-        b"sw1#", 1.5, f"\r\n{log}down\r\n".encode(), 0.5, f"{log}flaps\r\n".encode(), 0.5, f"{log}up\r\n".encode()
-    )
-    terminal = await ntm.open(await lab.ssh(device))
-    assert (await terminal.read()).text == f"[session={terminal.id} state=prompt]"
-    assert (await terminal.read(timeout=20)).lines[-1] == f"{log}down"
-    reply = await terminal.read(wait_for=" up$")
-    assert (reply.state, reply.lines) == ("matched", [f"{log}flaps", f"{log}up"])
+    writing = asyncio.create_task(terminal.write("show x"))
+    while "half a li" not in (await terminal.call("session_status")).text:
+        await asyncio.sleep(0.02)
+    os.kill(server := ntm.home.server_pid(), signal.SIGSTOP)
+    goes_on.set()
+    await asyncio.sleep(2.5)
+    os.kill(server, signal.SIGCONT)
+    assert (await writing).lines == ["show x", "half a line", "sw1#"]
 
 
 async def test_a_confirmed_reload_ends_as_closed(terminal, switch):

@@ -1,0 +1,75 @@
+"""The seeds, and proof that they can fail: each of these faults, put back, is found."""
+
+import pytest
+
+from ntm.dialogue import doubts
+from ntm.dialogue.state import State
+from ntm.service import fleet
+from ntm.sessions.input import answering, readiness, typist
+from ntm.sessions.record import Record
+from tests.simulation.referee import Violation
+from tests.simulation.run import check
+
+SEEDS, PART = 2000, 250
+
+
+@pytest.mark.parametrize("first", range(0, SEEDS, PART))
+def test_seeds(first):
+    for seed in range(first, first + PART):
+        try:
+            check(seed)
+        except Exception as error:
+            error.add_note(f"Replay it: .venv/bin/python -m tests.simulation {seed}")
+            raise
+
+
+def enter_follows_every_answer(patch):
+    patch.setattr(typist, "fit_answer", lambda text, *_, enter, **__: answering.Answer(text, enter))
+
+
+def enter_answers_an_unseen_question(patch):
+    patch.setattr(readiness, "check_question_was_shown", lambda *_: None)
+
+
+def quiet_takes_a_line(patch):
+    checked = readiness.check_ready_for_line
+    patch.setattr(
+        readiness,
+        "check_ready_for_line",
+        lambda session, status, *rest: status.state is State.QUIET or checked(session, status, *rest),
+    )
+
+
+def a_fleet_goes_on_after_a_guess(patch):
+    patch.setattr(fleet, "_reason_to_hold", lambda outcome: "rejected it" if outcome.rejected else None)
+
+
+def a_repainted_prompt_ends_the_reply(patch):
+    patch.setattr(doubts, "_DOUBTS", [doubt for doubt in doubts._DOUBTS if doubt is not doubts.echo_is_missing])
+
+
+def each_own_key_is_audited(patch):
+    patch.setattr(Record, "add_own_key", lambda record, event: record.add(event, "sent", "ntm"))
+
+
+@pytest.mark.parametrize(
+    ("put_back", "finding"),
+    [
+        (enter_follows_every_answer, "1: Enter at a one-key question"),
+        (enter_answers_an_unseen_question, "1: nobody asked for '\\r'"),
+        (quiet_takes_a_line, "went out before the last reply"),
+        (a_fleet_goes_on_after_a_guess, "2: a fleet got"),
+        (a_repainted_prompt_ends_the_reply, "3: state=prompt is not true"),
+        (each_own_key_is_audited, "4: ntm's own keys flood the audit"),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_a_fault_that_is_put_back_is_found(monkeypatch, put_back, finding):
+    put_back(monkeypatch)
+    for seed in range(SEEDS):
+        try:
+            check(seed)
+        except Violation as violation:
+            if finding in str(violation):
+                return
+    pytest.fail("no seed found it")
