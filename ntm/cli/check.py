@@ -103,7 +103,7 @@ def _dialects(config_dir: Path) -> Iterator[Finding]:
     failures = [
         Finding("FAIL", "dialects", f"{path.name}: {problem}. Mend the rule or the example.")
         for path in ([*own, *built_in] if own else [])
-        for problem in failed_examples(dialect_files.load_dialect(path).examples, rules)
+        for problem in failed_examples(dialect_files.load_dialect(path).examples, rules, str(path))
     ]
     summary = f"{len(built_in)} built in, {len(own)} in {config_dir / 'dialects'}"
     yield from failures or [Finding("ok", "dialects", summary)]

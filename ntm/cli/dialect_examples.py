@@ -13,7 +13,9 @@ from ntm.masking.vault import TOKEN, Vault
 MARKED_SECRET = re.compile("«(.*?)»", re.DOTALL)
 
 
-def failed_examples(examples: Examples, rules: Rulebook) -> Iterator[str]:
+def failed_examples(examples: Examples, rules: Rulebook, family: str = "") -> Iterator[str]:
+    """`family` names the dialect that the examples are from, whose reads then apply."""
+    commands = rules.permits(frozenset([family])).commands
     for kind, lines in examples.lines.items():
         for line in lines:
             if rules.kind(line) != kind:
@@ -21,12 +23,19 @@ def failed_examples(examples: Examples, rules: Rulebook) -> Iterator[str]:
     for line in examples.errors + examples.not_errors:
         if bool(rules.is_error(line)) != (line in examples.errors):
             yield f"{line!r} is {'' if rules.is_error(line) else 'not '}taken for an error"
+    for line in examples.refusals:
+        if not rules.is_error(line) and (rules.is_notice(line) or not rules.has_refusal_words(line)):
+            yield f"{line!r} is not taken for a refusal"
+    for line in examples.harmless:
+        is_success = rules.is_success(line) and not rules.has_refusal_words(line)
+        if rules.is_error(line) or not (rules.is_notice(line) or is_success):
+            yield f"{line!r} is not taken for harmless"
     for line in examples.logs:
         if not rules.is_log(line):
             yield f"{line!r} is not taken for a log message"
     for expected in CommandClass:
         for line in getattr(examples, str(expected)):
-            if (found := rules.commands.classify(line)) is not expected:
+            if (found := commands.classify(line)) is not expected:
                 yield f"{line!r} is classed as {found}, not {expected}"
     for text in examples.masked + examples.untouched:
         masker = Masker(mask_rules_of(rules), Vault(), "example")

@@ -1,5 +1,6 @@
 """Classes a command line as a read, a change or destructive, by the dialects' command tables."""
 
+import copy
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -103,6 +104,17 @@ class Classifier:
         self._prefixes, self._remarks, self._hops = table("prefixes"), table("remarks"), table("hops")
         self._remote_logins = table("remote_logins")
         self._filters, self._writing_filters = table("filters"), table("writing_filters")
+        self._start_caches()
+
+    def with_reads_of(self, dialects: Sequence[Commands]) -> "Classifier":
+        """One that knows only these dialects' reads. Its other tables protect, and so stay whole."""
+        narrowed = copy.copy(self)
+        reads = _Table(source for commands in dialects for source in commands.read)
+        narrowed._classes = {**self._classes, CommandClass.READ: reads}
+        narrowed._start_caches()
+        return narrowed
+
+    def _start_caches(self) -> None:
         self.classify = lru_cache(maxsize=256)(self._classify)
         self.is_remote_login = lru_cache(maxsize=256)(self._is_remote_login)
 
@@ -116,6 +128,10 @@ class Classifier:
     def _starts_with(self, table: _Table, line: str) -> bool:
         words = _words(line)
         return bool(table.weight(words) or table.weight(words[self._prefixes.length(words) :]))
+
+    def is_listed_change(self, line: str) -> bool:
+        """As opposed to one that is a change because no table knows it."""
+        return bool(self._classes[CommandClass.CHANGE].weight(_words(line)))
 
     def is_comment(self, line: str) -> bool:
         return bool(self._remarks.weight(_words(line))) and self.classify(line) is CommandClass.READ

@@ -1,41 +1,24 @@
 """All dialects together. What protects applies to every device; what permits, only where its family can be."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from ntm.dialects import patterns
 from ntm.dialects.commands import Classifier
+from ntm.dialects.patterns import ANYWHERE, ENDING, OPENING, WHOLE, any_of
+from ntm.dialects.permits import Permits
 from ntm.dialects.schema import Dialect, Kind, LogBlock, Pager
-from ntm.keys import CLEAR_LINE
 
 _LOOK_BACK = 240  # prompts, questions and markers are short, and matching must not grow with a line
-_WHOLE, _ENDING, _OPENING = r"^\s*+(?:{})\s*+$", r"(?i)(?:{})\s*+$", r"^\s*+(?:{})"
 _ASKING: tuple[Kind, ...] = ("question", "secret", "password", "username")
+_ASKS_TO_CHOOSE = re.compile(r"(?i)\?|\b(?:y|yes|n|no|confirm)[\])]|\bkey to\b")
 
 
 class Marker(NamedTuple):
     pager: Pager
     start: int
-
-
-def _any_of(patterns: Iterable[str], template: str = "(?:{})") -> re.Pattern[str]:
-    return re.compile(template.format("|".join(f"(?:{pattern})" for pattern in patterns) or "(?!)"))
-
-
-def _listed(dialects: Sequence[Dialect], *names: str) -> list[str]:
-    return list(dict.fromkeys(item for dialect in dialects for name in names for item in getattr(dialect, name)))
-
-
-class Permits:
-    """What the dialects of one device's possible families allow ntm to type."""
-
-    def __init__(self, dialects: Sequence[Dialect]) -> None:
-        self.is_line_question = _any_of(_listed(dialects, "line_questions"), _ENDING).search
-        self._clearing = [rule for dialect in dialects for rule in dialect.clear_line]
-
-    def clear_line_key(self, prompt: str) -> str:
-        return next((rule.key for rule in self._clearing if re.fullmatch(rule.prompt, prompt)), CLEAR_LINE)
 
 
 class Rulebook:
@@ -44,38 +27,42 @@ class Rulebook:
         self.dialects = dialects = list(by_name.values())
 
         def listed(*names: str) -> list[str]:
-            return _listed(dialects, *names)
+            return patterns.listed(dialects, *names)
 
         # In order of precedence: `New password>` is no prompt, and `One-time password:` no password.
         self._kinds: list[tuple[Kind, re.Pattern[str]]] = [
-            ("question", _any_of(listed("questions", "one_key_questions", "line_questions"), _ENDING)),
-            ("secret", _any_of(listed("secrets"), _ENDING)),
-            ("password", _any_of(listed("passwords"), _ENDING)),
-            ("username", _any_of(listed("usernames"), _ENDING)),
-            ("continuation", _any_of(listed("continuations"), _WHOLE)),
-            ("progress", _any_of(listed("progress"), _ENDING)),
-            ("other", _any_of(listed("not_prompts"), _WHOLE)),
-            ("prompt", _any_of(listed("prompts"), _WHOLE)),
+            ("secret", any_of(listed("secrets"), ENDING)),
+            ("password", any_of(listed("passwords"), ENDING)),
+            ("username", any_of(listed("usernames"), ENDING)),
+            ("question", any_of(listed("questions", "one_key_questions", "line_questions"), ENDING)),
+            ("continuation", any_of(listed("continuations"), WHOLE)),
+            ("progress", any_of(listed("progress"), ENDING)),
+            ("other", any_of(listed("not_prompts"), WHOLE)),
+            ("prompt", any_of(listed("prompts"), WHOLE)),
         ]
         self.is_not_prompt = dict(self._kinds)["other"].match
-        self.is_one_key = _any_of(listed("one_key_questions"), _ENDING).search
-        self.is_error = _any_of(listed("errors"), _OPENING).match
-        self._glued_error = _any_of(listed("errors"), r"(?<=[a-z\d.])(?: {{2,}}+)?(?:{})")
-        self.is_log = _any_of(listed("logs"), _OPENING).match
-        self._log_anywhere = _any_of(listed("logs"), r"(?=.{{0,80}}%)(?:{})")
-        self._log_lines = _any_of(listed("logs"), r"(?m)(?:[ \t]*+(?:{}).*+\n)*+")
+        self.is_one_key = any_of(listed("one_key_questions"), ENDING).search
+        self.is_error = any_of(listed("errors"), OPENING).match
+        self._glued_error = any_of(listed("errors"), r"(?<=[a-z\d.])(?: {{2,}}+)?(?:{})")
+        self.has_refusal_words = any_of(listed("refusal_words"), ANYWHERE).search
+        self.is_notice = any_of(listed("notices"), OPENING).match
+        self.is_success = any_of(listed("successes"), ANYWHERE).search
+        self.says_connected = any_of(listed("connections"), ANYWHERE).search
+        self.is_log = any_of(listed("logs"), OPENING).match
+        self._log_anywhere = any_of(listed("logs"), r"(?=.{{0,80}}%)(?:{})")
+        self._log_lines = any_of(listed("logs"), r"(?m)(?:[ \t]*+(?:{}).*+\n)*+")
         self._blocks = [block for dialect in dialects for block in dialect.log_blocks]
         starts = [block.start for block in self._blocks]
-        self._block_start = _any_of(starts, _OPENING)
-        self.next_log = _any_of([*listed("logs"), *starts], r"(?m)\n[ \t]*+(?:{})").search
-        self.is_login_failure = _any_of(listed("login_failures"), "(?i)(?:{})").search
-        self.asks_to_save = _any_of(listed("saving_questions"), "(?i)(?:{})").search
+        self._block_start = any_of(starts, OPENING)
+        self.next_log = any_of([*listed("logs"), *starts], r"(?m)\n[ \t]*+(?:{})").search
+        self.is_login_failure = any_of(listed("login_failures"), ANYWHERE).search
+        self.asks_to_save = any_of(listed("saving_questions"), ANYWHERE).search
         self._menus = [re.compile(pattern) for pattern in listed("menus")]
         self._text_commands = [re.compile(pattern) for pattern in listed("text_commands")]
         self._text_notices = [re.compile(pattern) for pattern in listed("text_notices")]
-        pagers = [pager for dialect in dialects for pager in dialect.pagers]
-        self._pagers = [(pager, _any_of([pager.marker], r"{}\s*$")) for pager in pagers]
-        self.commands = Classifier([dialect.commands for dialect in dialects])
+        pagers = sorted((pager for dialect in dialects for pager in dialect.pagers), key=lambda pager: pager.by_form)
+        self._pagers = [(pager, any_of([pager.marker], r"{}\s*$")) for pager in pagers]
+        self.commands = Classifier([dialect.commands for dialect in dialects])  # with the reads of every family
         self.kind = lru_cache(maxsize=512)(self._kind)
         self.marker = lru_cache(maxsize=512)(self._marker)
         self.permits = lru_cache(maxsize=64)(self._permits)
@@ -85,7 +72,10 @@ class Rulebook:
         if self.marker(line):
             return "pager"
         start = max(0, len(line) - _LOOK_BACK)
-        return next((kind for kind, pattern in self._kinds if pattern.search(line, start)), "other")
+        kinds = [kind for kind, pattern in self._kinds if pattern.search(line, start)]
+        if "question" in kinds and _ASKS_TO_CHOOSE.search(line, start):
+            return "question"  # about a password, perhaps, and not for one
+        return kinds[0] if kinds else "other"
 
     def asks(self, line: str) -> bool:
         return self.kind(line) in _ASKING
@@ -93,6 +83,8 @@ class Rulebook:
     def _marker(self, line: str) -> Marker | None:
         start, best = max(0, len(line) - _LOOK_BACK), None
         for pager, pattern in self._pagers:
+            if best and pager.by_form:
+                break
             found = pattern.search(line, start)
             if found and (best is None or found.start() < best.start):
                 best = Marker(pager, found.start())
@@ -110,11 +102,14 @@ class Rulebook:
 
     def error_glued_to(self, message: str) -> str:
         """A refusal that starts right after the message's last letter."""
-        for found in self._glued_error.finditer(message):
+        start = 0
+        while found := self._glued_error.search(message, start + 1):
             start = found.start()
             rest = message[start:]
             # A pattern that takes any word also matches a letter earlier or later, and so marks no joint.
-            is_word = rest[0].isalnum() and (self.is_error(message[start - 1 :]) or self.is_error(rest[1:]))
+            neighbours = [self.is_error(message[start - 1 :]), self.is_error(rest[1:])]
+            ends = [match.end() + offset for match, offset in zip(neighbours, (-1, 1), strict=True) if match]
+            is_word = rest[0].isalnum() and found.end() - start in ends
             if not is_word:
                 return rest
         return ""
@@ -132,15 +127,9 @@ class Rulebook:
 
     def families_of(self, prompt: str, greeting: str) -> frozenset[str]:
         """The dialects that a device can belong to. With no prompt yet, those that its greeting names."""
-        named = {
-            name
-            for name, dialect in self._by_name.items()
-            if not (prompt and dialect.family.prompts)
-            and any(re.search(banner, greeting) for banner in dialect.family.banners)
-        }
-        return (
-            self.families_with(prompt, [name for name in self._by_name if self._by_name[name].family.prompts]) | named
-        )
+        families = {name: dialect.family for name, dialect in self._by_name.items()}
+        named = {name for name, own in families.items() if any(re.search(text, greeting) for text in own.banners)}
+        return self.families_with(prompt, [name for name, own in families.items() if own.prompts]) | named
 
     def families_with(self, prompt: str, candidates: Iterable[str]) -> frozenset[str]:
         """Those of the candidates that can show this prompt."""
@@ -154,7 +143,7 @@ class Rulebook:
         def applies(name: str, dialect: Dialect) -> bool:
             return name in families or not (dialect.family.prompts or dialect.family.banners)
 
-        return Permits([dialect for name, dialect in self._by_name.items() if applies(name, dialect)])
+        return Permits([dialect for name, dialect in self._by_name.items() if applies(name, dialect)], self.commands)
 
     def menu_in(self, prompt: str) -> str:
         """The path that the prompt shows, which the device puts before each command."""

@@ -26,6 +26,7 @@ class Pager(Section):
     key: Key = " "
     quit: Key = "q"
     live: bool = False  # it redraws for ever, and only `quit` ends it
+    by_form: bool = False  # it applies only where no other marker does
     weak: bool = False  # ordinary output can look like this marker
 
 
@@ -39,6 +40,7 @@ class Family(Section):
 
     prompts: list[str] = []
     banners: list[str] = []
+    shell: bool = False  # commands print what they like, so output after a change is no sign of trouble
 
 
 class LogBlock(Section):
@@ -78,6 +80,8 @@ class Examples(Section):
     lines: dict[Kind, list[str]] = {}
     errors: list[str] = []
     not_errors: list[str] = []
+    refusals: list[str] = []  # after a change
+    harmless: list[str] = []  # after a change
     logs: list[str] = []
     read: list[str] = []
     change: list[str] = []
@@ -102,6 +106,10 @@ class Dialect(Section):
     progress: list[str] = []
     login_failures: list[str] = []
     errors: list[str] = []
+    refusal_words: list[str] = []
+    notices: list[str] = []
+    successes: list[str] = []
+    connections: list[str] = []
     logs: list[str] = []
     log_blocks: list[LogBlock] = []
     text_commands: list[str] = []

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from enum import Enum, auto
 
-from ntm.dialects.rulebook import Permits, Rulebook
+from ntm.dialects.permits import Permits
+from ntm.dialects.rulebook import Rulebook
 from ntm.dialogue.messages import Passage
 
 _PARTICULARS = re.compile(r"\d+|\W+")

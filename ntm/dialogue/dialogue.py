@@ -8,11 +8,13 @@ from math import inf
 from typing import NamedTuple
 
 from ntm import keys
-from ntm.dialects.rulebook import Permits, Rulebook
+from ntm.dialects.commands import Classifier
+from ntm.dialects.permits import Permits
+from ntm.dialects.rulebook import Rulebook
 from ntm.dialogue import answers, endings, views
 from ntm.dialogue.answers import Lesson, LineQuestions, Manner
 from ntm.dialogue.echo import Echo
-from ntm.dialogue.events import Drawn, Event, Input, PageTurn, Queried, Rested, Stroke, Typed, Withdrawn
+from ntm.dialogue.events import Drawn, Event, Input, PageTurn, Queried, Rested, Stroke, Typed, TypedAhead, Withdrawn
 from ntm.dialogue.exchange import Exchange, Stage
 from ntm.dialogue.free_text import FreeText
 from ntm.dialogue.input_line import InputLine
@@ -45,7 +47,7 @@ class Dialogue:
         self._prompts = self._known.prompts
         self._screen = Renderer(size.columns, size.rows, rules.is_log)
         self._sieve, self._pages, self._silence = Sieve(rules, self._prompts), Pages(rules, self._screen), Silence(now)
-        self._exchange = Exchange(0, RUNNING, Echo([], self._prompts), self._known.habits)
+        self._exchange = Exchange(0, RUNNING, Echo([], self._prompts), self._known.habits, self._known.permits(""))
         self._exchange.skip_echo()
         self._lesson: Lesson | None = None
         self._line_when_sent = ""
@@ -143,6 +145,17 @@ class Dialogue:
         return self._known.permits_at(prompt).clear_line_key(prompt)
 
     @property
+    def commands(self) -> Classifier:
+        """It knows the reads of those families alone that can be at this prompt."""
+        return self._permits().commands
+
+    @property
+    def is_silent_line(self) -> bool:
+        """As a console is until it gets an Enter."""
+        is_unknown_device = not self._prompts or self.verdict.rule == endings.silent_line.__name__
+        return self.status.state is State.QUIET and not self._screen.line.strip() and is_unknown_device
+
+    @property
     def page_key(self) -> str:
         waiting = endings.waiting_pager(self._scene())
         return self._pages.key_for(waiting[0], self._exchange.reply.end) if waiting else ""
@@ -166,6 +179,8 @@ class Dialogue:
         return views.entered_line(self._exchange, self._rules, is_finished=self.phase is Phase.READY)
 
     def _permits(self) -> Permits:
+        if self.status.guessed and self.status.state is State.PROMPT:
+            return self._known.permits_at(self.status.line)
         return self._known.permits(self._exchange.reply.end + self._screen.line)
 
     def _is_begun(self, status: Status) -> bool:
@@ -192,7 +207,7 @@ class Dialogue:
                 return
             stroke, status = stroke._replace(text=stroke.text[1:]), RUNNING  # whatever comes next gets the rest
         if self._is_typed_ahead(stroke.text, status):
-            self._exchange.type_ahead(stroke.text)
+            self._events.append(TypedAhead(self._exchange.type_ahead(stroke.text).text))
         else:
             self._type_on_line(stroke, status, now)
 
@@ -233,7 +248,9 @@ class Dialogue:
         earlier, scene, prompts = self._exchange, self._scene(), self._prompts
         may_be_at_work = status.state is State.RUNNING or (status.guessed and status.state is not State.INPUT)
         is_at_prompt = self.phase is Phase.READY or (status.state is State.PROMPT and scene.is_prompt(status.line))
-        is_blind = may_be_at_work and not is_at_prompt and bool(prompts)
+        is_blind = may_be_at_work and bool(prompts) and not (is_at_prompt or self.is_silent_line)
+        if self.is_silent_line:
+            self._known.leave_device()
         if status.state is State.INPUT and (length := prompts.length_in(scene.line)):
             status = Status(State.PROMPT, line=scene.line[:length])  # somebody has left text on the line
             line = InputLine(line.text, line.display, is_edited=True, may_hold_more=True)
@@ -247,6 +264,7 @@ class Dialogue:
             status,
             echo,
             self._known.habits,
+            self._permits(),
             is_blind=is_blind,
             owed_echoes=earlier.owed_echoes(),
             overwrites_before=self._screen.overwrites,
@@ -287,7 +305,8 @@ class Dialogue:
     def _scene(self) -> Scene:
         line = self._screen.line
         message = self._sieve.message_in(line) if line else None
-        is_heard = self._silence.has_own_line or (line != self._line_when_sent and bool(line) and not message)
+        has_changed = line != self._line_when_sent and not message and (line or not self._exchange.has_ended_line)
+        is_heard = self._silence.has_own_line or bool(has_changed)
         return Scene(self.phase, self._exchange, self._known, self._screen, self._pages, message, is_heard=is_heard)
 
     def _judge(self, now: float) -> list[Event]:

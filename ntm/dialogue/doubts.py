@@ -1,12 +1,14 @@
 """Reasons why an ending that looks certain may not be the end of this line's reply. Each can only weaken a verdict."""
 
+import re
 from collections.abc import Callable
 
+from ntm.dialogue import endings
 from ntm.dialogue.exchange import Stage
-from ntm.dialogue.scene import Scene
+from ntm.dialogue.scene import Scene, first_verdict
 from ntm.dialogue.state import ASKING, DOUBT_S, EDIT_S, LOGIN_S, NOT_YET, PAUSE_S, State, Verdict
 
-_REPAINT_S = 0.25
+_LISTS_MESSAGES = re.compile(r"(?i)\b(?:log|alarm|trap|event)")
 _MESSAGES_BEFORE_REPAINT = 3  # more are a listing of the log
 
 
@@ -36,8 +38,10 @@ def may_be_repaint(verdict: Verdict, scene: Scene) -> Verdict:
         return verdict
     # A command's whole echo, a log line and the prompt are far more often a command that logs.
     is_echoed_command = exchange.needs_echo and exchange.stage is not Stage.OPEN
+    if is_echoed_command and exchange.is_read and _LISTS_MESSAGES.search(exchange.line.text):
+        return verdict.held(EDIT_S)
     if is_echoed_command and not (scene.habits.repaints_input or trail.has_block):
-        return verdict.held(_REPAINT_S)
+        return verdict.held(PAUSE_S)
     return verdict.doubted(DOUBT_S)
 
 
@@ -57,7 +61,7 @@ def line_was_typed_ahead(verdict: Verdict, scene: Scene) -> Verdict:
     exchange = scene.exchange
     if not exchange.is_blind:
         return verdict
-    came_back = verdict.rule == "line_that_came_back"
+    came_back = verdict.rule == endings.line_that_came_back.__name__
     took_it_there = exchange.echo.is_labelled and (exchange.began_at.state is not State.QUIET or came_back)
     return verdict if took_it_there or exchange.echo.prompt else verdict.doubted(PAUSE_S)
 
@@ -83,6 +87,10 @@ def _has_had_message(scene: Scene) -> bool:
     """Before the line that is being judged."""
     trail = scene.exchange.trail
     return bool(trail.messages) if scene.line else trail.last_followed_message
+
+
+def weighed_ending(scene: Scene) -> Verdict:
+    return weigh(first_verdict(endings.ENDINGS, scene), scene)
 
 
 def weigh(verdict: Verdict, scene: Scene) -> Verdict:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ntm.dialogue.prompts import Prompts
 
-_NOT_ECHOED_AS_TYPED = re.compile(r"[^!-~]+|\?")  # blanks come and go, ? brings help, and 7-bit devices drop the rest
+_NOT_ECHOED_AS_TYPED = re.compile(r"[\s?]+")  # blanks come and go, and ? brings help
 _SCROLL_MARKS = re.compile(r"^(?:\$|<|\.\.\.)|\$$")
 # A question is recognised as soon as it can be, so its default and its colon may come after the answer has left.
 _REST_OF_QUESTION = re.compile(r"[ ?:]*[\[(]\w{1,3}[\])][?:]*| *[?:]+")
@@ -69,7 +69,7 @@ class Echo:
 
     def label_length(self, line: str) -> int:
         length = max((len(label) for label in self._labels if line.startswith(label)), default=0)
-        if length and self._at_question and (rest := _REST_OF_QUESTION.match(line, length)):
+        if self._at_question and (rest := _REST_OF_QUESTION.match(line, length)) and (length or len(rest[0]) > 2):
             return rest.end()
         return max(length, self._prompts.length_in(line))
 
@@ -136,11 +136,13 @@ class Echo:
         return len(self._due) if seen.endswith("$") else start + len(visible)
 
     def _altered_to(self, seen: str) -> int:
-        """Devices complete words while they echo, and some show a secret as stars."""
-        if seen[0] != self._due[0]:
+        """Devices complete words while they echo. Some show a secret as stars, and some drop all that is not ASCII."""
+        is_seven_bit = seen.isascii()
+        due = [(index, letter) for index, letter in enumerate(self._due) if letter.isascii() or not is_seven_bit]
+        if not due or seen[0] != due[0][1]:
             return 0
-        reaches = 0
+        matched = 0
         for character in seen:
-            if reaches < len(self._due) and character in (self._due[reaches], "*"):
-                reaches += 1
-        return reaches
+            if matched < len(due) and character in (due[matched][1], "*"):
+                matched += 1
+        return due[matched][0] if matched < len(due) else len(self._due)

@@ -4,7 +4,7 @@ import re
 
 from ntm.dialects.schema import Kind, Pager
 from ntm.dialogue import free_text
-from ntm.dialogue.prompts import name_in
+from ntm.dialogue.prompts import has_counted_on, name_in
 from ntm.dialogue.scene import Rule, Scene
 from ntm.dialogue.state import (
     CLEAR_S,
@@ -27,9 +27,14 @@ _STATES: dict[Kind, State] = {
     "secret": State.SECRET,
 }
 _PROMPT_LIKE = re.compile(r"(?=.*\w).{1,120}[>#$%»❯]\s*")
+_UNUSUAL_PROMPT = re.compile(r"\s*(?:\S+ ){0,2}\S*\w\S*[\])] ")
 _PROMPT_ENDS = tuple(">#$]")  # of a message with no line end, on which a prompt may have been printed
 _QUESTION_LIKE = re.compile(r"(?=.*\w).{1,200}[?:]\s*")
+_ASKING_WORDS = re.compile(r"(?i)\?|\}:|\b(?:enter|type|press|select|choose|please|confirm|continue|proceed|sure)\b")
+_SHORT_CHOICE = re.compile(r"(?i)\s*(?:\S+ ){1,3}[\[(](?:y|yes)/(?:n|no)[\])] ?:\s*")
+_MENU_CHOICE = re.compile(r"\s*(?:\w+ )?\d{1,4}\s*")
 _SHORT_REPLY_LINES = 3
+_SHORTEST_PAGE = 3
 
 
 def known_prompt(scene: Scene) -> Verdict | None:
@@ -68,15 +73,15 @@ def pager(scene: Scene) -> Verdict | None:
         return None
     # With only a message since the last page key, this may be the old marker, drawn again.
     trail = scene.exchange.trail
-    is_repaint = scene.pages.turned and trail.messages and not trail.recent
-    return waiting[1].doubted(UNKNOWN_S) if is_repaint and scene.pages.rows < 4 * trail.messages < 12 else waiting[1]
+    is_repaint = scene.pages.turned and not trail.recent and 0 < trail.messages < _SHORTEST_PAGE
+    return waiting[1].doubted(UNKNOWN_S) if is_repaint else waiting[1]
 
 
 def known_question(scene: Scene) -> Verdict | None:
     # If any reading is a question that takes one key, it must get no Enter.
     for line in sorted(scene.standing, key=lambda line: not scene.rules.is_one_key(line)):
         if state := _STATES.get(scene.rules.kind(line)):
-            return certain(state, line, CLEAR_S)
+            return guess(state, line, PAUSE_S) if _may_be_label(scene, line) else certain(state, line, CLEAR_S)
     return None
 
 
@@ -85,7 +90,7 @@ def line_that_came_back(scene: Scene) -> Verdict | None:
     exchange = scene.exchange
     began_at, echo = exchange.began_at, exchange.echo
     is_label = scene.line and len(scene.standing) == 1 and echo.is_label(scene.line) and echo.is_bare(scene.line)
-    is_back = exchange.has_ended_line and (is_label or exchange.label.strip() == scene.line.strip() != "")
+    is_back = exchange.has_ended_line and (is_label or has_counted_on(exchange.label, scene.line))
     was_taken_elsewhere = echo.has_begun and not (echo.is_labelled and (not echo.prompt or echo.is_label(echo.prompt)))
     if not (began_at.guessed and is_back) or was_taken_elsewhere:
         return None
@@ -106,7 +111,7 @@ def continuation(scene: Scene) -> Verdict | None:
         return None  # the end of a prompt that a message has cut
     if _expects_new_prompt(scene):
         return guess(State.PROMPT, scene.line, CLEAR_S)
-    if scene.exchange.reply:
+    if scene.exchange.reply or not (scene.exchange.has_ended_line or scene.is_heard):
         return guess(State.INPUT, scene.line, DOUBT_S)
     return certain(State.INPUT, scene.line, 0 if scene.line == scene.exchange.label else CLEAR_S)
 
@@ -115,6 +120,8 @@ def more_free_text(scene: Scene) -> Verdict | None:
     text, typed = scene.free_text, scene.exchange.line.text
     if scene.line or not text or text.is_ended_by(typed):
         return None
+    if scene.exchange.line.is_edited:
+        return guess(State.INPUT, "", UNKNOWN_S)  # Ctrl-C or Ctrl-D may be ending it
     may_have_ended = scene.exchange.reply or (text.may_end_at_blank_line and not typed)
     return guess(State.INPUT, "", DOUBT_S) if may_have_ended else certain(State.INPUT)
 
@@ -147,10 +154,12 @@ def new_prompt(scene: Scene) -> Verdict | None:
     line = max(shaped, key=lambda line: len(line.replace(" ", ""))) if may_be_cut else shaped[0]
     if not (_expects_new_prompt(scene) or _is_named_by_command(scene, line)):
         return guess(State.PROMPT, line, DOUBT_S)
-    # A banner can hold a bare "# ".
-    return (
-        certain(State.PROMPT, line, CLEAR_S) if name_in(line) and not may_be_cut else guess(State.PROMPT, line, CLEAR_S)
-    )
+    if len(text := line.strip()) == 1 and (
+        scene.exchange.reply or not scene.exchange.echo.has_begun
+    ):  # a banner can hold it
+        is_in_frame = any(above.lstrip().startswith(text) for above in scene.above)
+        return guess(State.PROMPT, line, UNKNOWN_S if is_in_frame else CLEAR_S)
+    return guess(State.PROMPT, line, CLEAR_S) if may_be_cut else certain(State.PROMPT, line, CLEAR_S)
 
 
 def question_on_a_line_of_its_own(scene: Scene) -> Verdict | None:
@@ -163,7 +172,10 @@ def question_on_a_line_of_its_own(scene: Scene) -> Verdict | None:
 def prompt_like(scene: Scene) -> Verdict | None:
     if scene.rules.is_not_prompt(scene.line):
         return NOT_YET if scene.prompts else guess(State.QUIET, scene.line, UNKNOWN_S)
-    return guess(State.PROMPT, scene.line, DOUBT_S) if _PROMPT_LIKE.fullmatch(scene.line) else None
+    if _PROMPT_LIKE.fullmatch(scene.line):
+        return guess(State.PROMPT, scene.line, DOUBT_S)
+    is_unusual_prompt = _UNUSUAL_PROMPT.fullmatch(scene.line) and _expects_new_prompt(scene)
+    return guess(State.PROMPT, scene.line, DOUBT_S) if is_unusual_prompt else None
 
 
 def question_above(scene: Scene) -> Verdict | None:
@@ -171,7 +183,10 @@ def question_above(scene: Scene) -> Verdict | None:
     for line in scene.above:
         if state := _STATES.get(scene.rules.kind(line)):
             return guess(state, line, UNKNOWN_S if scene.line else PAUSE_S)
-    return None
+    # Some devices add a line of explanation, and then wait for a key.
+    last_lines = [*scene.exchange.trail.recent, *filter(None, [scene.line])][-2:]
+    question = next(filter(scene.rules.is_one_key, last_lines), None)
+    return None if question is None else guess(State.QUESTION, question, PAUSE_S)
 
 
 def question_like(scene: Scene) -> Verdict | None:
@@ -210,6 +225,16 @@ def message_in_no_known_form(scene: Scene) -> Verdict | None:
     return None
 
 
+def silent_line(scene: Scene) -> Verdict | None:
+    """A console server has put the session through to a line, which says nothing until it gets an Enter."""
+    exchange = scene.exchange
+    is_put_through = any(map(scene.rules.says_connected, exchange.trail.recent))
+    is_chosen_port = _MENU_CHOICE.fullmatch(exchange.line.text) and (
+        exchange.line.text.strip().isdigit() or scene.rules.commands.is_remote_login(exchange.line.text)
+    )
+    return guess(State.QUIET, "", UNKNOWN_S) if scene.prompts and (is_put_through or is_chosen_port) else None
+
+
 def silence(scene: Scene) -> Verdict:
     if scene.prompts:
         return NOT_YET
@@ -233,8 +258,21 @@ ENDINGS: list[Rule] = [
     text_after_prompt,
     unknown_line,
     message_in_no_known_form,
+    silent_line,
     silence,
 ]
+
+
+def _may_be_label(scene: Scene, line: str) -> bool:
+    """Listings have rows such as `PFS (Y/N): N` and `User: ops`, and can pause before the value."""
+    exchange = scene.exchange
+    if _ASKING_WORDS.search(line) or scene.rules.is_one_key(line) or exchange.is_line_question(line):
+        return False
+    if scene.rules.kind(line) == "question" and _SHORT_CHOICE.fullmatch(line):
+        return True
+    is_listing = exchange.echo.has_text and exchange.is_read and not exchange.is_answer
+    is_first_secret = not exchange.reply and scene.rules.kind(line) in ("password", "secret")
+    return is_listing and not (is_first_secret or scene.rules.commands.is_hop(exchange.line.text))
 
 
 def _expects_new_prompt(scene: Scene) -> bool:
@@ -242,7 +280,7 @@ def _expects_new_prompt(scene: Scene) -> bool:
     exchange = scene.exchange
     if not scene.prompts.latest_is_proven and not exchange.echo.has_text:
         return True
-    if not scene.prompts or exchange.began_at.state is State.SECRET:
+    if not scene.prompts or scene.is_between_devices or exchange.began_at.state is State.SECRET:
         return True
     return scene.rules.commands.is_hop(exchange.line.text)
 

@@ -55,6 +55,12 @@ class Typed(NamedTuple):
     is_secret: bool
 
 
+class TypedAhead(NamedTuple):
+    """Text that the device will echo once it is free."""
+
+    text: str
+
+
 class Printed(NamedTuple):
     lines: str
 
@@ -94,4 +100,4 @@ class Queried(NamedTuple):
     answer: str
 
 
-Event = Typed | Printed | Echoed | EchoEnded | Rested | Drawn | Queried
+Event = Typed | TypedAhead | Printed | Echoed | EchoEnded | Rested | Drawn | Queried

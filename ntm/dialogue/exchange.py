@@ -4,7 +4,9 @@ from collections import deque
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from ntm.dialogue.echo import Echo
+from ntm.dialects.commands import CommandClass
+from ntm.dialects.permits import Permits
+from ntm.dialogue.echo import Echo, squeezed
 from ntm.dialogue.events import Echoed, EchoEnded, Event, Printed
 from ntm.dialogue.habits import Habits
 from ntm.dialogue.input_line import InputLine
@@ -39,12 +41,14 @@ class Exchange:
         began_at: Status,
         echo: Echo,
         habits: Habits,
+        permits: Permits,
         *,
         is_blind: bool = False,
         owed_echoes: Sequence[Echo] = (),
         overwrites_before: int = 0,
     ) -> None:
         self.number, self.began_at, self.echo, self._habits = number, began_at, echo, habits
+        self._permits = permits  # of the device at which it was typed
         self.is_blind = is_blind  # it was typed where the device may still have been at work
         self._owed_echoes = deque(owed_echoes, _MAX_OWED_ECHOES)  # of earlier lines, which come first
         self._follows_unechoed_line = bool(owed_echoes)
@@ -70,6 +74,18 @@ class Exchange:
         return self.began_at.is_certain(*ASKING)
 
     @property
+    def is_read(self) -> bool:
+        return self._permits.commands.classify(self.line.text) is CommandClass.READ
+
+    def is_line_question(self, line: str) -> bool:
+        return bool(self._permits.is_line_question(line))
+
+    @property
+    def expects_silence(self) -> bool:
+        """On network gear, a change that works prints nothing."""
+        return not (self._permits.is_shell or self.is_answer or self.is_read)
+
+    @property
     def needs_echo(self) -> bool:
         """Otherwise the end of the line is all that a device need show."""
         return self._is_command and not self._habits.never_echoes
@@ -92,8 +108,9 @@ class Exchange:
         if is_entered and self.echo.has_text and self.echo.is_complete and self.trail.messages:
             self.line = InputLine(line.text, line.display, is_edited=True)  # only its line end is still to come
 
-    def type_ahead(self, text: str) -> None:
+    def type_ahead(self, text: str) -> InputLine:
         self.typed_ahead = (self.typed_ahead or InputLine()).with_typed(text)
+        return self.typed_ahead
 
     def skip_echo(self) -> None:
         self.stage = Stage.COPIED
@@ -158,7 +175,7 @@ class Exchange:
             return [echoed, *self._end_echo(line)]
         is_bare = self.echo.is_bare(line)
         if self.stage is Stage.ENTERED and not self.needs_echo and not self._is_repaint(line):
-            is_line_end = not line or (is_bare and not self.has_ended_line)
+            is_line_end = not squeezed(line) or (is_bare and not self.has_ended_line)
             if is_line_end or (not is_bare and self._is_edited_echo(line)):
                 echoed = Echoed(line, self.echo.label_length(line), len(line), not self.echo.has_begun)
                 return [echoed, *self._end_echo(line, is_over=True)]
@@ -200,8 +217,8 @@ class Exchange:
             if self.echo.has_begun and sighting.is_labelled and self.trail.messages:
                 self._habits.note_repaint()
             is_first_part = not self.echo.has_begun or (self.is_blind and sighting.prompt)
-            if is_first_part and self.reply:
-                self.earlier_output, self.reply = self.reply, Reply()
+            if is_first_part:
+                self._set_earlier_output_aside()
             echoed = Echoed(line, sighting.start, len(line), sighting.is_labelled or not self.echo.has_begun)
             self.echo.take(sighting)
             self.trail, self.has_spoken, self.has_skipped_line = Trail(), False, False
@@ -211,6 +228,10 @@ class Exchange:
         elif asks_help and not self.echo.is_complete:
             self.help = Help.IN_MID_LINE
         return echoed
+
+    def _set_earlier_output_aside(self) -> None:
+        if self.reply:
+            self.earlier_output, self.reply = self.reply, Reply()
 
     def _end_echo(self, line: str, *, is_over: bool = False) -> list[Event]:
         if self.stage is not Stage.ENTERED or not (is_over or self.echo.is_complete or self.line.is_edited):
@@ -260,7 +281,10 @@ class Exchange:
                 event, passage = echoed._replace(line=line), passage._replace(before="")
             elif self.echo.is_bare(passage.before):
                 passage = passage._replace(before="")
+            had_begun = self.echo.has_begun
             if (start := self.echo.take_end_of(line)) < len(line):
+                if self.echo.has_begun and not had_begun:
+                    self._set_earlier_output_aside()
                 event = Echoed(line, echoed.start if echoed else start, len(line), bool(echoed and echoed.is_first))
             if self.echo.has_text and self.echo.is_complete and start < len(line):
                 ending = self._end_echo("")

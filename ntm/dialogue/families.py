@@ -1,6 +1,7 @@
 """Which families the device at the present prompt can belong to."""
 
-from ntm.dialects.rulebook import Permits, Rulebook
+from ntm.dialects.permits import Permits
+from ntm.dialects.rulebook import Rulebook
 from ntm.dialogue.prompts import is_same_device, name_in
 
 _MAX_DEVICES = 64

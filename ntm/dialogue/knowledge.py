@@ -1,6 +1,7 @@
 """What a dialogue has learned about its device."""
 
-from ntm.dialects.rulebook import Permits, Rulebook
+from ntm.dialects.permits import Permits
+from ntm.dialects.rulebook import Rulebook
 from ntm.dialogue import free_text
 from ntm.dialogue.exchange import Exchange, Stage
 from ntm.dialogue.families import Families
@@ -50,7 +51,14 @@ class Knowledge:
 
     def note_command(self, command: str) -> None:
         if self.rules.commands.is_remote_login(command):
-            self._families.leave_device()
+            self.leave_device()
+
+    def leave_device(self) -> None:
+        self._families.leave_device()
+
+    @property
+    def is_between_devices(self) -> bool:
+        return self._families.is_between_devices
 
     def _learn_prompt(self, prompt: str, exchange: Exchange, *, is_proven: bool = False) -> None:
         is_new = prompt.strip() != self.prompts.latest.strip()

@@ -2,7 +2,7 @@
 
 from ntm.dialogue import doubts, endings
 from ntm.dialogue.exchange import Help
-from ntm.dialogue.scene import Rule, Scene, first_verdict
+from ntm.dialogue.scene import Rule, Scene
 from ntm.dialogue.state import (
     ANSWER_S,
     ASKING,
@@ -30,7 +30,7 @@ def key_at_question(scene: Scene) -> Verdict | None:
     has_left_line = exchange.has_ended_line and not (exchange.trail.messages or scene.message)
     shows_key = bool(scene.line) and exchange.echo.has_text and exchange.echo.is_completed_by(scene.line)
     if not shows_key and (has_left_line or not exchange.echo.is_bare(scene.line)):
-        return _ending(scene)
+        return doubts.weighed_ending(scene)
     if exchange.line.is_empty:
         return guess(exchange.began_at.state, exchange.label, PAUSE_S)
     if exchange.began_at.state is State.SECRET:
@@ -69,10 +69,13 @@ def emptied_line(scene: Scene) -> Verdict | None:
         return guess(State.PROMPT, exchange.label, PAUSE_S)  # its end, below a message that cut it
     if scene.prompts.length_in(scene.line):
         return guess(State.INPUT, scene.line, DOUBT_S)  # the erasure may come in parts
+    has_erased_all = scene.is_heard and not (scene.screen.line.strip() or exchange.has_ended_line)
+    if has_erased_all and exchange.began_at.is_certain(State.PROMPT):
+        return certain(State.PROMPT, exchange.label, CLEAR_S)  # it stands above a message
     is_below_message = scene.message or exchange.trail.messages or not exchange.reply
     if exchange.began_at.state is State.PROMPT and (not scene.is_heard or (not scene.line and is_below_message)):
         return guess(State.PROMPT, exchange.label, PAUSE_S)
-    return _ending(scene)
+    return doubts.weighed_ending(scene) if scene.is_heard else doubts.weighed_ending(scene).doubted(PAUSE_S)
 
 
 def edited_text(scene: Scene) -> Verdict | None:
@@ -84,7 +87,7 @@ def edited_text(scene: Scene) -> Verdict | None:
 
 def unseen_text(scene: Scene) -> Verdict:
     """The device has not echoed the text, has dropped it, or is about to draw it again."""
-    verdict = _ending(scene)
+    verdict = doubts.weighed_ending(scene)
     if verdict.status.state in (State.RUNNING, State.QUIET) or not (scene.is_heard or scene.exchange.line.is_edited):
         return guess(State.INPUT, scene.line, UNKNOWN_S)
     if not scene.exchange.reply and not scene.exchange.line.is_edited:
@@ -101,7 +104,3 @@ PENDING: list[Rule] = [
     edited_text,
     unseen_text,
 ]
-
-
-def _ending(scene: Scene) -> Verdict:
-    return doubts.weigh(first_verdict(endings.ENDINGS, scene), scene)

@@ -3,9 +3,13 @@
 import re
 
 _MAX_PROMPTS = 64
-_NAME = re.compile(r"\s*(?:[A-Z_]+(?=[<\[]))?(?:[*!] ?)?[<\[(~*]*([^\s#>$%\]:()]*)")
+_CLOCK = re.compile(r"(?:\d{2,4}[-/]\d\d[-/]\d{2,4}[ T])?\b\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[AaPp][Mm])?(?![\w:]\w)")
+_LEADING_COUNTER = re.compile(rf"\s*(?:[\[(](?:\d+|{_CLOCK.pattern})[\])] ?|(?:\d+|{_CLOCK.pattern}) )(?=[\w<\[])")
+_FREE_NUMBER = re.compile(r"(?<![A-Za-z\d])(\d{1,9})(?![A-Za-z\d])")  # the 1 of sw1 is part of a name
+_MAX_STEP = 9  # a counter may also count lines that ntm did not see end
+_NAME = re.compile(r"\s*(?:(?:[A-Z_]+|\([A-Z]\))(?=[<\[]))?(?:[*!] ?)?[<\[(~*]*([^\s#>$%\]:()]*)")
 _COUNTER = re.compile(r"(?<=.)\.\d+$")  # some prompts count the commands
-_ENDING = re.compile(r"(?:[>#$%]|^\s*(?:[A-Z_]+)?\[[^@]*\])\s*$")
+_ENDING = re.compile(r"(?:[>#$%]|^\s*[A-Z_()]*\[[^@]*\])\s*$")
 _FIRST_ENDING = re.compile(r"[^>#$%]{1,200}[>#$%]|\[[^\]@]{1,200}\]")
 _SHORTENED_NAME = 10  # config modes cut a long name, but never to less than this
 _MAX_LENGTH = 200
@@ -13,8 +17,21 @@ _MAX_LENGTH = 200
 
 def name_in(prompt: str) -> str:
     """The device's name: sw1 in sw1(config)#, <sw1>, [~sw1] and HRP_A<sw1>."""
-    found = _NAME.match(prompt)
+    counter = _LEADING_COUNTER.match(prompt)
+    found = _NAME.match(prompt, counter.end() if counter else 0)
     return _COUNTER.sub("", found[1]) if found else ""
+
+
+def has_counted_on(earlier: str, line: str) -> bool:
+    """Whether the line differs from an earlier one by no more than a clock, and one number that has grown."""
+    earlier, line = earlier.strip(), line.strip()
+    if not line or line[-1:] != earlier[-1:] or len(line) > _MAX_LENGTH:
+        return False
+    old, new = (_FREE_NUMBER.split(_CLOCK.sub("\0", text)) for text in (earlier, line))
+    if old[::2] != new[::2]:
+        return False
+    steps = [int(after) - int(before) for before, after in zip(old[1::2], new[1::2], strict=True) if before != after]
+    return len(steps) <= 1 and all(0 < step <= _MAX_STEP for step in steps)
 
 
 def _key(line: str) -> str:
@@ -40,9 +57,13 @@ class Prompts:
         prompt = _key(line)
         if prompt == self.latest:
             return
-        if self._unproven and not self.is_variant(line):
+        is_successor = has_counted_on(self.latest, line)
+        is_familiar = is_successor or self.is_known(line) or self.is_variant(line)
+        if is_successor:
+            del self._names[self.latest]  # or a long paste would push all other prompts out
+        elif self._unproven and not (self.is_variant(line) and is_same_device(name_in(line), name_in(self._unproven))):
             del self._names[self._unproven]  # the device went on by itself, so that was only a pause
-        self._unproven = None if self.is_known(line) or self.is_variant(line) else prompt
+        self._unproven = None if is_familiar else prompt
         self._names.pop(prompt, None)
         self._names[prompt], self.latest = name_in(prompt), prompt
         if len(self._names) > _MAX_PROMPTS:
@@ -82,7 +103,8 @@ class Prompts:
         text = line.rstrip()
         if known := next((prompt for prompt in self._longest_first if text.endswith(prompt)), ""):
             return line[len(text) - len(known) :]
-        start = text.rfind(name) if (name := name_in(self.latest)) else -1
+        # The latest prompt may have been a wrong guess, so every name counts.
+        start = max((text.rfind(name) for name in set(self._names.values()) if name), default=-1)
         if start < 0:
             return ""
         start -= len(text[:start]) - len(text[:start].rstrip("<[~*"))
@@ -90,6 +112,8 @@ class Prompts:
 
 
 def is_same_device(name: str, known: str) -> bool:
+    if not known:
+        return False
     if name == known or (name.startswith(known) and name[len(known)] in "-_"):
         return True
     return len(name) >= _SHORTENED_NAME and (known.startswith(name) or known.endswith(name))

@@ -25,6 +25,12 @@ class Reply:
         """None is blank."""
         return [line for line in self.head.split("\n") if line.strip()]
 
+    def kept_lines(self) -> list[str]:
+        """All of a short reply, and both ends of a long one."""
+        if len(self.head) < _KEPT:
+            return self.head.split("\n")
+        return [*self.head.split("\n")[:-1], *self.last_lines()]
+
     def last_lines(self) -> list[str]:
         whole = self.end.partition("\n")[2] if len(self.end) == _KEPT else self.end
         return [line for line in whole.split("\n") if line.strip()]

@@ -7,6 +7,7 @@ from ntm.dialogue.knowledge import Knowledge
 from ntm.dialogue.messages import Passage
 from ntm.dialogue.pages import Pages
 from ntm.dialogue.phases import Phase
+from ntm.dialogue.prompts import has_counted_on
 from ntm.dialogue.state import NOT_YET, Verdict
 from ntm.screen.renderer import Renderer
 
@@ -34,6 +35,7 @@ class Scene:
             known.free_text,
         )
         self.is_logging_in = known.has_logged_in or exchange.is_answer  # so silence is not yet a silent console
+        self.is_between_devices = known.is_between_devices
         self.message = message.text if message else ""
         line, trail = screen.line, exchange.trail
         self.above = trail.last_line()  # each reading of the last line that the device left
@@ -59,8 +61,10 @@ class Scene:
         return self.screen.overwrites > self.exchange.overwrites_before
 
     def is_prompt(self, line: str) -> bool:
-        """A known prompt, or a mode of one."""
-        return self.prompts.is_known(line) or (self.prompts.is_variant(line) and self.rules.kind(line) == "prompt")
+        """A known prompt, a mode of one, or the last one with its counter or clock moved on."""
+        if self.prompts.is_known(line) or has_counted_on(self.prompts.latest, line):
+            return True
+        return self.prompts.is_variant(line) and self.rules.kind(line) == "prompt"
 
     def shows_typed_text(self) -> bool:
         echo = self.exchange.echo

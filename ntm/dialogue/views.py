@@ -5,12 +5,12 @@ from typing import NamedTuple
 from ntm.dialects.rulebook import Rulebook
 from ntm.dialogue.echo import is_scrolled
 from ntm.dialogue.events import CursorLine, Role
-from ntm.dialogue.exchange import Exchange, Help
+from ntm.dialogue.exchange import Exchange, Help, Stage
 from ntm.dialogue.input_line import InputLine
 from ntm.dialogue.pages import Pages
 from ntm.dialogue.phases import Phase
 from ntm.dialogue.prompts import Prompts
-from ntm.dialogue.refusals import is_refusal
+from ntm.dialogue.refusals import has_error, is_refusal, unknown_lines
 from ntm.dialogue.scene import Scene
 from ntm.dialogue.state import AT_REST, RUNNING, Status
 from ntm.screen.renderer import Renderer
@@ -24,25 +24,29 @@ class PendingLine(NamedTuple):
     is_heard: bool  # the device has reacted to the latest input
     is_echoed: bool
     has_had_help: bool
+    unseen: InputLine | None  # input that may stand on the line although the device does not show it
 
     def readings(self, text: str) -> list[str] | None:
         """Each line that Enter could run once `text` is added; None if part of it is out of sight."""
         typed, shown = self.typed, self.before_cursor + self.after_cursor
         seen = self.before_cursor + text + self.after_cursor
+        if self.unseen:
+            starts = self.unseen.unseen_readings()
+            return None if starts is None else list(dict.fromkeys([*(start + text for start in starts), seen]))
         if not typed.is_edited:
             return [typed.text + text] if typed.text else [seen]
-        if is_scrolled(shown) or (typed.may_hold_more and not self.is_heard):
-            return None
-        return [seen] if shown.strip() else [seen, typed.text + text]
+        return None if is_scrolled(shown) else [seen]
 
 
 class EnteredLine(NamedTuple):
     number: int  # 0 stands for the greeting
     display: str
     began_at: Status
+    is_read: bool
     is_finished: bool
     is_refused: bool
     follows_refusal: bool  # of an earlier line, whose reply came late
+    unknown_lines: list[str]  # that a change drew
     is_cut_by_help: bool
     last_lines: str  # of its reply
 
@@ -76,19 +80,31 @@ def pending_line(scene: Scene, typed: InputLine, *, is_begun: bool) -> PendingLi
         scene.is_heard or not is_begun,
         is_begun and exchange.echo.has_text and scene.shows_typed_text(),
         is_begun and (exchange.help is Help.GIVEN or bool(exchange.reply)),
+        _unseen_input(scene, line[start:] if start < len(line) else None),
     )
 
 
+def _unseen_input(scene: Scene, shown: str | None) -> InputLine | None:
+    """`shown` is the text after the prompt, unless there is none or a message has taken its place."""
+    exchange = scene.exchange
+    if exchange.stage is not Stage.OPEN:
+        return exchange.typed_ahead if not shown else None
+    is_out_of_sight = not (shown and scene.is_heard and exchange.echo.label_length(scene.screen.line))
+    return exchange.line if exchange.line.is_edited and is_out_of_sight else None
+
+
 def entered_line(exchange: Exchange, rules: Rulebook, *, is_finished: bool) -> EnteredLine:
-    is_refused = is_refusal(exchange.reply, exchange.line.text, rules)
+    is_refused = bool(exchange.reply) and is_refusal(exchange, rules)
     may_be_earlier_reply = exchange.may_show_earlier_reply
     return EnteredLine(
         exchange.number,
         exchange.line.display,
         exchange.began_at,
+        exchange.is_read,
         is_finished,
         is_refused and not may_be_earlier_reply,
-        (is_refused and may_be_earlier_reply) or is_refusal(exchange.earlier_output, "", rules),
+        (is_refused and may_be_earlier_reply) or has_error(exchange.earlier_output, rules, is_read=False),
+        unknown_lines(exchange, rules) if exchange.reply and not is_refused else [],
         exchange.help is Help.IN_MID_LINE,
         exchange.reply.end,
     )

@@ -97,4 +97,5 @@ def _order(arguments: tools.WriteArguments, approved: bool) -> Write:
         arguments.force,
         approved,
         arguments.allow_plaintext_password,
+        _pattern(arguments.allow_output, "allow_output"),
     )

@@ -151,7 +151,7 @@ def _status(block: Block, more: dict[str, object]) -> str:
 
 def _message(block: Block) -> str:
     if not block.error:
-        return ""
+        return block.hint
     return "\n".join(_disarmed(_CONTROL.sub("", block.error.message[:_MAX_MESSAGE]).split("\n")))
 
 

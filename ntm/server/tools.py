@@ -10,6 +10,7 @@ from ntm.connect.request import OpenRequest
 
 _ID = "A session id, several (comma-separated), or a group id."
 _TIMEOUT = "Seconds to wait. Default 30; up to 300."
+_ALLOW_OUTPUT = "Regex. A paste or fleet stops at a change that prints unknown text; lines that match this pass."
 
 
 class Filtered(Arguments):
@@ -36,8 +37,14 @@ class WriteArguments(Awaited):
         "right, break, or one character.",
     )
     timeout: float | None = Field(None, ge=0, description=f"{_TIMEOUT} For each line. 0 sends and returns.")
-    stop_on_error: bool = Field(True, description="Default true: stop at the first line that the device rejects.")
-    force: bool = Field(False, description="Send although the session is busy. Default false.")
+    stop_on_error: bool = Field(
+        True, description="Default true: stop at the first line that is rejected or unexpected."
+    )
+    allow_output: str | None = Field(None, description=_ALLOW_OUTPUT)
+    force: bool = Field(
+        False,
+        description="Send although the session is busy or quiet, and send an answer whole, with Enter. Default false.",
+    )
     diff: bool = Field(False, description="Return only what differs from this command's last output. Default false.")
     allow_plaintext_password: bool = Field(False, description="Opt in to typing data at a secret prompt.")
 
@@ -47,6 +54,7 @@ class SensitiveArguments(Arguments):
     data: str = Field(description="The command or lines. Empty runs the line that is pending.")
     enter: bool = Field(True, description="Default true.")
     timeout: float | None = Field(None, ge=0, description=_TIMEOUT)
+    allow_output: str | None = Field(None, description=_ALLOW_OUTPUT)
 
 
 class SecretArguments(Arguments):

@@ -67,8 +67,12 @@ def _reason_to_hold(outcome: Outcome) -> str | None:
     status = outcome.status
     if outcome.rejected:
         return "rejected it"
+    if outcome.unexpected:
+        return "answered it with unknown text (allow_output passes text that is harmless)"
     if outcome.error or outcome.was_interrupted:
         return "was interrupted"
+    if status.state is State.INPUT and "enter_not_sent" in outcome.warnings:
+        return 'has had the answer\'s key alone (key="enter" ends it, and force=true sends it whole)'
     if status.guessed or status.state not in (State.PROMPT, State.INPUT, *ASKING):
         return f"did not certainly come back to a prompt ({status.state})"
     has_stopped_early = outcome.unsent and status.state not in ASKING

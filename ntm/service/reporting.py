@@ -16,7 +16,8 @@ from ntm.sessions.output.patterns import Pattern
 from ntm.sessions.output.unread import Position
 from ntm.sessions.session import Session
 
-_MAX_LISTED_REJECTIONS = 50
+_MAX_LISTED_LINES = 50
+_HOW_TO_WAKE = '[The line is silent. A console wakes at an Enter: send data="" if that is safe there.]'
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ async def blocks_of(outcomes: list[Outcome], view: View, *, compare: bool) -> li
 async def _selection(outcome: Outcome, view: View) -> Excerpt | None:
     """None gives the plain output: a filter must not hide an error, a question or what a guess rests on."""
     session, position, status = outcome.session, outcome.position, outcome.status
-    if not session or not position or outcome.error or outcome.rejected:
+    if not session or not position or outcome.error or outcome.rejected or outcome.unexpected:
         return None
     if view.screen:
         rows = (await asyncio.to_thread(session.replay.snapshot())).split("\n")
@@ -92,13 +93,16 @@ def _block(outcome: Outcome, selection: Excerpt | None, compare: bool) -> Block:
         block.excerpt = outcome.excerpt or Excerpt()
     optional = {
         "guessed": status.guessed and "true",
-        "rejected": ",".join(map(str, outcome.rejected[:_MAX_LISTED_REJECTIONS])),
+        "rejected": ",".join(map(str, outcome.rejected[:_MAX_LISTED_LINES])),
+        "unexpected": ",".join(map(str, outcome.unexpected[:_MAX_LISTED_LINES])),
         "unsent": outcome.unsent,
         "warning": ",".join(dict.fromkeys(outcome.warnings)),
         "reason": status.state is State.CLOSED and session.close_reason,
         "keyboard": session.turns.operator_has_keyboard and "operator",
     }
     block.keys |= {name: value for name, value in optional.items() if value}
+    if status.state is State.QUIET and session.dialogue.is_silent_line:
+        block.hint = _HOW_TO_WAKE
     if compare:
         block.answer = _answer(session, block.excerpt, block.ends_in_prompt)
     return block
@@ -106,7 +110,7 @@ def _block(outcome: Outcome, selection: Excerpt | None, compare: bool) -> Block:
 
 def _standing(outcome: Outcome, session: Session) -> Standing:
     status = outcome.status
-    if outcome.error or outcome.rejected or outcome.was_interrupted:
+    if outcome.error or outcome.rejected or outcome.unexpected or outcome.was_interrupted:
         return Standing.FAILED
     if outcome.is_done:
         return Standing.OK
@@ -115,7 +119,7 @@ def _standing(outcome: Outcome, session: Session) -> Standing:
     if status.is_certain(State.PROMPT):
         return Standing.FAILED if outcome.unsent or "help_in_line" in outcome.warnings else Standing.OK
     has_just_opened = status.state is State.PROMPT and not (outcome.was_sent or session.intent.command)
-    is_composing = status.state is State.INPUT and session.intent.is_composing(session.inputs)
+    is_composing = status.is_certain(State.INPUT) and session.intent.is_composing(session.inputs)
     return Standing.OK if has_just_opened or is_composing or status.state is State.MATCHED else Standing.WAITING
 
 

@@ -27,6 +27,7 @@ class Block:
     names: list[str] = field(default_factory=list)
     keys: dict[str, object] = field(default_factory=dict)
     error: NtmError | None = None
+    hint: str = ""  # ntm's own advice
     excerpt: Excerpt | None = None
     standing: Standing = Standing.FAILED
     ends_in_prompt: bool = False

@@ -10,6 +10,7 @@ from ntm.connect import serial_ports
 from ntm.connect.request import OpenRequest
 from ntm.credentials import stores
 from ntm.credentials.entries import canonical_entry
+from ntm.dialogue.state import State
 from ntm.errors import NtmError
 from ntm.keys import RUNS_LINE
 from ntm.masking import redaction
@@ -58,11 +59,13 @@ class Service:
         members = Members(self._registry, listed)
         if not members.group:
             return await _result(await members.each(_writing(order)), None, view)
-        order = replace(order, needs_prompt=not order.force and not order.is_one_key)
+        order = replace(order, is_for_fleet=True)
 
         def is_change(session: Session) -> bool:
             if order.key is None:
-                return order.runs_a_line and guard.is_change(session, order.lines)
+                return (order.runs_a_line or session.status.state is State.QUESTION) and guard.is_change(
+                    session, order.lines
+                )
             return order.key in RUNS_LINE and guard.is_change(session, [""])
 
         # A match does not show that a change worked, so the first member is waited for to its end.
@@ -73,7 +76,9 @@ class Service:
         entry = canonical_entry(entry)
         members = Members(self._registry, listed)
         look_up = functools.cache(lambda: asyncio.ensure_future(stores.look_up(entry)))  # one for a whole group
-        action = functools.partial(write_secret, entry=entry, look_up=look_up, inline=inline, timeout=timeout)
+        action = functools.partial(
+            write_secret, entry=entry, look_up=look_up, inline=inline, is_for_fleet=bool(members.group), timeout=timeout
+        )
         outcomes = await members.one_first(
             lambda session: inline and guard.is_change(session, [REDACTED]), action, action
         )

@@ -19,6 +19,7 @@ class Outcome:
     session_id: str = ""  # names a failure that leaves the output unread
     error: NtmError | None = None
     rejected: list[int] = field(default_factory=list)
+    unexpected: list[int] = field(default_factory=list)
     was_sent: bool = False
     was_interrupted: bool = False
     is_done: bool = False  # the call asked nothing of the device, so any status will do
@@ -35,8 +36,9 @@ class Outcome:
         """The first call to see a line end tells what became of it."""
         if status.state not in (State.RUNNING, State.PAGER) and (line := session.dialogue.entered_line()):
             output = range(session.stream.output_line, session.scrollback.next)
-            result = session.results.take(line, output, session.rules)
+            result = session.results.take(line, output)
             self.rejected += result.rejected
+            self.unexpected += result.unexpected
             self.warnings += result.warnings
             self.listing = result.listing or self.listing
         return self

@@ -66,7 +66,7 @@ class Session:
         self.stream = MaskedStream(self.rules, self.masker, self.replay, self.scrollback.append)
         size = Size(request.columns, request.rows)
         self._terminal = Terminal(self.rules, self.stream, size, request.encoding, approval.line_questions)
-        self.turns, self.intent, self.unread, self.results = Turns(clock), Intent(), Unread(), Results()
+        self.turns, self.intent, self.unread, self.results = Turns(clock), Intent(), Unread(), Results(self.masker)
         self._changes, self._alarm = Changes(clock), Alarm(clock)
         self._login: LoginListener | None = None
         self._closing: asyncio.Task[None] | None = None

@@ -14,7 +14,7 @@ def test_examples(path):
     dialect = load_dialect(path)
     assert dialect.examples.read and dialect.examples.change and dialect.examples.destructive
     assert not list(filter(pattern_problem, dialect.patterns()))
-    assert not list(failed_examples(dialect.examples, load_rulebook()))
+    assert not list(failed_examples(dialect.examples, load_rulebook(), str(path)))
 
 
 @each_dialect

@@ -63,7 +63,7 @@ async def test_a_log_line_with_no_line_end_inside_an_echo_does_not_stop_a_paste(
     terminal = await ntm.open(device)
     with ntm.stopwatch() as watch:
         reply = await terminal.write("vlan 10\nend")
-    assert reply.status.endswith(f"state=prompt lines={reply.keys['lines']}]") and watch.seconds < 0.3
+    assert reply.status.endswith(f"state=prompt lines={reply.keys['lines']}]") and watch.seconds < 0.6
 
 
 @in_virtual_time

@@ -136,7 +136,7 @@ def test_known_questions_are_reported_at_once(wire, asked, state):
 
 @pytest.mark.parametrize(
     ("asked", "state"),
-    [("Sure? [y/n]: \r\n", "question"), ("Target IP address: ", "question"), ("half a line", "quiet")],
+    [("Sure? [y/n]: \r\n", "question"), ("Far end: ", "question"), ("half a line", "quiet")],
 )
 def test_less_certain_endings_take_a_pause(wire, asked, state):
     assert wire.at("sw1#").run("go", f"go\r\n{asked}") == "running"

@@ -113,6 +113,7 @@ class Model:
 
     async def _type_lines(self, member: Member, lines: list[str], *, blind: bool = False, **arguments) -> None:
         request = Request([f"{line}\r" for line in lines], may_type_blind=blind)
+        arguments["allow_output"] = "." if len(lines) % 2 else None
         await self._write(member, request, is_commands=True, data="\n".join(lines) + "\n", **arguments)
 
     async def _answer(self, member: Member) -> None:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Coroutine
 
 _MAX_TURNS = 200_000
+_MAX_TURNS_AT_ONE_MOMENT = 1000  # asyncio fires a timer up to a nanosecond early, and counts on time to pass
 _OVERSHOOT_S = 1e-8  # or rounding could leave the clock just short of a deadline for ever
 
 
@@ -12,13 +13,14 @@ class _Jumps:
 
     def __init__(self) -> None:
         self.now = 0.0
-        self._turns = 0
+        self._turns = self._busy_turns = 0
 
     def select(self, timeout: float | None) -> list:
         self._turns += 1
         if timeout is None or self._turns == _MAX_TURNS:
             raise RuntimeError("the run does not end: it spins, or waits for something that cannot come")
-        if timeout:
+        self._busy_turns = 0 if timeout else self._busy_turns + 1
+        if timeout or self._busy_turns > _MAX_TURNS_AT_ONE_MOMENT:
             self.now += timeout + _OVERSHOOT_S
         return []
 

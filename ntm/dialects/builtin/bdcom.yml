@@ -1,4 +1,6 @@
 # BDCOM switches and OLTs. Config modes have no brackets: sw1_config#.
+family:
+  prompts: ['[\w][\w.:/|+~* -]{0,80}(?:\([\w.:/@+ ,*-]{1,80}\))* ?[>#]']
 errors: ['Too many parameters']
 commands:
   change: ['epon|gpon reboot onu']

@@ -1,10 +1,11 @@
 # Cisco IOS and IOS-XE, the old 29xx and 35xx included. FRR's vtysh and many others copy it.
 family:
-  prompts: ['[\w][\w.:/|+~* -]{0,80}(?:\([\w.:/@+ ,*-]{1,80}\))* ?[>#]', 'switch:']
+  prompts: ['(?:[\[(][\d:]+[\])] ?)?(?:SSH@|telnet@)?[\w(][\w.:/|+~*() -]{0,120}(?:\([\w.:/@+ ,*-]{1,80}\))* ?[>#]', 'switch:']
 line_questions:
   - '\[yes/no\][?:]?'
   - '^(?:destination|source|delete|create directory|address or name of) [\w ]+ \[[^\[\]]*\]\?'
-  - '^[\w ,()-]+ \[(?:\d+|ip)\]:'
+  - '^(?:protocol|repeat count|datagram size|timeout in seconds|probe count|port number|type of service|dscp value|data pattern|m(?:in|ax)imum time to live|extended commands|sweep [\w ]+|numeric display|ingress \w+|loose, strict[\w, ]+) ?\[\w*\]:'
+  - '^(?:target ip(?:v6)? address|source address(?: or interface)?):'
 prompts: ['switch:', 'rommon ?\d+ ?>']
 continuations: ['\+>']
 questions:
@@ -21,6 +22,18 @@ errors:
 logs:
   - '(?:\d+: )?(?:\d+:\d\d:\d\d(?:\.\d+)?|\d+[wd]\d+[dh]): '
   - '\*\*\*(?: |$)'
+notices:
+  - '% ?Access VLAN does not exist\. Creating vlan|% ?Voice VLAN does not exist\. Creating vlan'
+  - '% ?(?i:portfast) (?:has been|will be) configured'
+  - '% ?Applying VLAN changes|Creating a port-channel interface|Interface \S+ set to default configuration'
+  - 'Setting device to VTP|Device mode already VTP|Changing VTP domain name|Domain name already set'
+  - 'Compressed configuration from|\d+ bytes copied in'
+  - '% ?(?:Interface \S+ )?IPv[46] (?:disabled and )?address.* removed due to'
+  - 'The name for the keys will be|% ?The key modulus size is|% ?Generating \d+ bit'
+  - 'switchport mode will be set to|spanning-tree portfast will be enabled|channel group will be disabled'
+  - '% ?OSPF: Reference bandwidth is changed|Please ensure reference bandwidth is consistent|Reload or use "clear ip ospf process"'
+  - 'Reload scheduled (?:for|in)|Rollback Confirmed Change:'
+  - 'Configuration saved to|Integrated configuration saved'
 text_commands: ['\s*banner +(?:(?:motd|login|exec|incoming|slip-ppp|prompt-timeout|config-save) +)(\^C|\S)']
 text_notices:
   - '^Enter (?:(?:TEXT|the text) message|macro commands one per line)\. +End with the character ''(.+)'''
@@ -75,6 +88,9 @@ commands:
     - 'issu loadversion|runversion'
     - 'test crash'
 examples:
+  refusals: ['% Configuring IP routing on a LAN subinterface is only allowed if that']
+  harmless: ['% Access VLAN does not exist. Creating vlan 30', 'Enter configuration commands, one per line.  End with CNTL/Z.',
+    '%Portfast has been configured on FastEthernet0/1 but will only']
   lines:
     prompt: ['sw1#', 'sw1(config-sg-tacacs+)#', 'sw1(vlan)#', 'sw1(ca-trustpoint)#', 'sw1-stby#', 'switch: ', 'rommon 1 > ']
     continuation: ['+>']

@@ -1,4 +1,6 @@
 # D-Link DGS and DES.
+family:
+  prompts: ['.+:(?:admin|oper|puser|user|[3-6])#']
 prompts: ['[\w][\w ./-]{0,60}:(?:admin|oper|puser|user|[3-6])#']
 secrets: ['^enter (?:a|the) (?:case-sensitive )?(?:new|old) password[\w ]*:']
 login_failures: ['^\s*fail!']
@@ -17,6 +19,7 @@ masks:
     after: '^(?:create account \w+ \S+|config admin local_enable)\s*$'
     pattern: '^([^\s#]\S*)$'
     lines: 2
+notices: ['Command: ', 'Saving all configurations']
 commands:
   read: ['enable admin $']
   change: ['create|disable|download|upload|cable_diag', 'disable clipaging']

@@ -1,5 +1,8 @@
 # EcoSGE (EcoNAT). The number in its prompt grows with each command.
+family:
+  prompts: ['[\w.-]+:\d+:[\w.]*[>#]']
 prompts: ['[\w.-]{1,60}:\d+:[\w.]{0,80}[>#]']
+notices: ['FROM CONFIGURATION: ']
 commands:
   change: ['apply', 'safe apply']
   destructive: ['firmware install|revert', 'clear sessions']

@@ -1,10 +1,14 @@
 # Eltex ESR routers.
+family:
+  prompts: ['[\w][\w.:/|+~* -]{0,80}(?:\([\w.:/@+ ,*-]{1,80}\))* ?[>#]']
 errors: ['Can''t commit configuration', 'Nothing to confirm']
 pagers:
   - marker: '^ *More\? Enter - next line; Space - next page; Q - quit; R - show the rest\.'
 masks:
   - {when: [privacy key], pattern: '\bprivacy key +<type><value>'}
+notices: ['Configuration has been (?:successfully|confirmed)']
 commands:
+  read: ['terminal datadump']
   change: ['confirm|restore']
   destructive: ['copy system:factory-config|system:default-config']
 examples:

@@ -6,7 +6,12 @@ log_blocks:
   - {start: '! ?\d+ ?\[[^\]]*\]|! (?:FAULT|RECOVERY|EVENT|RUNNING) [A-Z]+ |ALARM \d+ ', end: '-+ ?END'}
 prompts: ['[\w.-]{1,60}\(diagnose\)%%']
 questions: ['\{ ?[^{}]*\}:', '^[^{}]*<[A-Z]>[^{}]*\}:']
-errors: ['Failure: ']
+errors: ['Failure: (?!0\b)']
+notices:
+  - 'Command:\s*$' # the whole command follows, indented
+  - 'PortID ?: ?\d+, ONTID ?: ?\d+'
+  - 'It will take several (?:minutes|seconds)|The (?:data|configuration)\b.* is being saved|The percentage of saved'
+successes: ['^\s*Number of ONTs that can be \w+: \d+, success: \d+']
 masks:
   - {when: [-auth], pattern: '\b(?:password-auth|loid-auth|checkcode-auth) *(?:hex +)?<value>(?: hex "([^"]+))?'}
   - {when: [terminal user], pattern: '\bterminal user name (?:buildrun\S* +)?\S+(?: +\d+)? +(\S{4,})'}
@@ -17,7 +22,7 @@ wraps:
   - {when: ['%^%#'], pattern: '^(?=.{60})(?:(?!%\^%#).)*%\^%#(?:(?!%\^%#)\S)*$'}
   - {when: [pass, -auth], pattern: '^(?=.{60}).*\b(?:ont|pppoe)\b.* (?:password|password-auth|loid-auth)$'}
 commands:
-  read: ['scroll', 'undo smart', 'smart', 'infoswitch cli']
+  read: ['di[splay] *', 'scroll', 'undo smart', 'smart', 'infoswitch cli']
   change: ['config|diagnose|service-port', 'undo interactive']
   destructive:
     - 'board del[ete]|reset'
@@ -28,6 +33,7 @@ commands:
     - 'load program|data|configuration|packetfile|patch'
     - 'active configuration'
 examples:
+  refusals: ['  Incorrect command:']
   lines:
     prompt: ['olt1(config-if-gpon-0/1)#', 'olt1(diagnose)%%']
     question: ['{ <cr>|backplane<K> }:', '{ <cr>|ont<K>|port<K>||<K> }:', 'Are you sure to log out? (y/n)[n]:']

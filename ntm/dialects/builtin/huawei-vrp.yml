@@ -1,20 +1,21 @@
 # Huawei VRP. H3C Comware shares its prompts and commands.
 family:
-  prompts: ['(?:HRP_[A-Z])?(?:<[\w.:/@-]+>|\[[~*]?[\w.:/-]+\])']
+  prompts: ['(?:HRP_[A-Z]|\([A-Z]\))?(?:<[\w.:/@-]+>|\[[~*]?[\w.:/-]+\])']
   banners: ['The password needs to be changed\. Change now', 'Are you sure to save now\?', 'The max number of VTY users']
 line_questions: ['\[y/n\]:?', '\[Y\(yes\)/N\(no\)/C\(cancel\)\]:']
 prompts:
-  - '(?:HRP_[A-Z])?<[A-Za-z0-9][\w.:/@-]{0,80}>'
-  - '(?:HRP_[A-Z])?\[[~*]?[A-Za-z0-9][\w.:/-]{0,120}\]'
+  - '(?:HRP_[A-Z]|\([A-Z]\))?<[A-Za-z0-9][\w.:/@-]{0,80}>'
+  - '(?:HRP_[A-Z]|\([A-Z]\))?\[[~*]?[A-Za-z0-9][\w.:/-]{0,120}\]'
 not_prompts: ['\[V\d{3}R\d{3}\w*\]', '\[edit\]']
 questions: ['\[Y\(yes\)/N\(no\)/C\(cancel\)\]:']
 progress: ['^Now saving the current configuration.*']
 login_failures: ['username or password error', 'the password is invalid']
 logs: ['Info: The (?:max number of VTY|current login time)']
+log_blocks: [{start: '#[A-Z][a-z]{2} +\d{1,2} .*:$', end: '\S'}] # a trap has its text on a second line
 text_commands: ['\s*header +(?:login|shell|legal|motd|incoming) +(?:information +)?(["%])']
 text_notices: ['[Ee]nd with the character ''(.+)''']
 clear_line:
-  - prompt: '(?:HRP_[A-Z])?(?:<[\w.:/-]+>|\[[~*]?[\w.:/-]+\])'
+  - prompt: '(?:HRP_[A-Z]|\([A-Z]\))?(?:<[\w.:/-]+>|\[[~*]?[\w.:/-]+\])'
     key: ctrl-x
 masks:
   - when: ['%^%#', '%@%@', '%$%$', '%#%#', '%+%#', '@%@%']
@@ -28,6 +29,8 @@ masks:
   - {when: [pin verify], pattern: '\bpin verify +(?:auto +)?<type><value>'}
   - {when: [authentication], pattern: '\bauthentication-mode (?=md5|hmac-|simple)<type>(?:\d+ <type>)?+(?!key-id |privacy)<value>'}
   - {when: [key a], pattern: '<start>key (?:authentication|accounting|authorization) +<type><value>'}
+notices:
+  - 'Now saving the current configuration|It will take several minutes|Committing\.*|Validating file'
 commands:
   read:
     - 'di[splay] *'

@@ -1,6 +1,6 @@
 # Juniper Junos.
 family:
-  prompts: ['[\w.-]+(?:@[\w.:-]+)?[>#%]']
+  prompts: ['[\w.-]+@[\w.:-]+[>#%]']
 line_questions: ['\[yes,no\] \((?:yes|no)\)']
 prompts: ['[\w.-]{1,40}@[\w.:-]{1,80}%']
 not_prompts: ['\[edit[^\]]*\]']
@@ -8,6 +8,10 @@ errors:
   - '(?:''[^'']*'' )?is ambiguous'
   - '(?:missing argument|invalid (?:numeric )?value|invalid interface type|Value \S+ is not within range)'
 logs: ['Message from syslogd@', 'Broadcast Message from ']
+notices:
+  - 'commit confirmed will be automatically rolled back|# commit confirmed will be rolled back'
+  - 'Users currently editing the configuration|The configuration has been changed but not committed'
+  - '(?:re|fpc|node)\d+: *$|Screen (?:length|width) set to'
 text_notices: ['^\[Type (\^D) at a new line to end input\]']
 pagers:
   - marker: '---\(more(?: \d+%)?\)---'
@@ -43,6 +47,8 @@ commands:
     - 'm[atch]|ex[cept]|f[ind]|d[isplay]|la[st]|trim|compare|resolve|hold|refresh'
   hops: ['start shell', 'cli', 'request routing-engine|session']
 examples:
+  refusals: ['missing mandatory argument']
+  harmless: ['[edit]', '[edit interfaces ge-0/0/0]', 'commit complete', 'configuration check succeeds']
   lines:
     prompt: ['ops@r1> ', 'ops@r1# ', 'root@r1:RE:0% ']
     question: ['Exit with uncommitted changes? [yes,no] (yes) ', 'Reboot the system ? [yes,no] (no) ']

@@ -1,8 +1,11 @@
 # ZTE C300/C320, C-Data and V-SOL OLTs.
+family:
+  prompts: ['[\w][\w.:/|+~* -]{0,80}(?:\([\w.:/@+ ,*-]{1,80}\))* ?[>#]']
 errors: ['%(?:Error|Code) \d+']
 masks:
   - {when: [_control enable], pattern: '(?:admin|user)_control enable \S+ +<value>'}
   - {when: [pppoe], pattern: '\bpppoe\b.* pwd +<value>'}
+notices: ['%Info \d+', '\.*\[Successful\]', '\S+: trunk vlan allowed on this port:']
 commands:
   change: ['pon-onu-mng']
   destructive: ['reset-card', 'no onu all']

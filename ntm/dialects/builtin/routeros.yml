@@ -9,6 +9,7 @@ one_key_questions:
   - ', yes\? \[y/n\]:'
   - 'software license\? \[y/n\]:'
   - '\[u/r/d\]:'
+  - 'will unroll changes\. Quit\? \[y/n\]:'
 errors:
   - '(?:bad command name|expected (?:end of command|command name)|failure: |no such item|invalid value for|input does not match any value|ambiguous value of|not enough permissions)'
 logs: ['\d\d:\d\d:\d\d echo: ', '[a-z]{3}/\d\d/\d{4} \d\d:\d\d:\d\d ']
@@ -26,6 +27,7 @@ masks:
 wraps:
   - {when: ['\'], pattern: '^(?:add|set|/|\s).*(\\)$'}
 menus: ['\] (/[\w /-]+)(?:<SAFE>|>)']
+notices: ['\[Safe Mode (?:taken|released)\]']
 commands:
   read:
     - 'pr[int]|export|monitor-traffic|get|..'
@@ -59,6 +61,7 @@ commands:
     - '... rem[ove] <find>'
     - '/ ... rem[ove] <find>'
 examples:
+  refusals: ['expected closing brace (line 12 column 40)']
   lines:
     prompt:
       - '[admin@gw1] > '
@@ -66,7 +69,7 @@ examples:
       - '[admin@gw1] /ip/route<SAFE> '
       - '<ery-long-branch-office-name] > '
     continuation: ['{... ', '"... ']
-    question: ['Reboot, yes? [y/N]: ', 'Please press "Enter" to continue!', 'numbers: ']
+    question: ['To remove this default configuration type "r" or hit any other key to continue.', 'Reboot, yes? [y/N]: ', 'Please press "Enter" to continue!', 'numbers: ']
     secret: ['new password> ']
     pager: ['-- [Q quit|D dump|down]', '-- [Q quit|D dump|right|up|down]', '-- [Q quit|D dump|C-z pause]']
   errors: ['bad command name foo (line 1 column 2)', 'syntax error (line 1 column 5)', 'failure: already have such address']

@@ -1,4 +1,6 @@
 # SNR 52xx (eNOS). The common and Cisco rules cover it; these examples keep that true.
+family:
+  prompts: ['[\w][\w.:/|+~* -]{0,80}(?:\([\w.:/@+ ,*-]{1,80}\))* ?[>#]']
 examples:
   lines:
     prompt: ['sw1>', 'sw1(config-if)#']

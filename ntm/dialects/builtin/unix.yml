@@ -1,12 +1,17 @@
 # Unix shells, and the pagers that they and FRR's vtysh use.
 family:
-  prompts: ['.*[$%]', '(?:.*(?:@.*[:\] ]|:[~/]|sh-[\d.]+).*|[~/].* )?#']
+  prompts:
+    - '[#$%]|.*[\w\]~/]\$|.*[@:\]~/].* \$'
+    - '.*@.*[: ].*%'
+    - '(?:.*(?:@.*[:\] ]|:[~/]|sh-[\d.]+).*|[~/].* )#'
+  shell: true
 line_questions: ['^(?:rm|cp|mv): .{1,200}\?', '\(yes/no(?:/\[fingerprint\])?\)\?', '^Do you want to continue\? \[Y/n\]', '^Is this ok \[y/(?:d/)?N\]:']
 prompts:
   - '(?:\([\w.-]{1,40}\) )?[\w.-]{1,40}@[\w.-]{1,80}[: ][^#$]{0,160}[#$%]'
   - '(?:\([\w.-]{1,40}\) )?\[[\w.-]{1,40}@[^\]]{1,160}\][#$]'
   - '-?[a-z]{0,3}sh-[\d.]+[#$]'
-  - '(?:[~/][\w./-]{0,160} )?[#$%] '
+  - '[#$%] |[~/][\w./-]{0,160} [#$%]'
+  - '(?:\[[\w:]{1,40}\] )?(?:\[[\w.:@ ~/-]{1,160}\] ?|[\w.:@~/-]{1,160} ?)\$'
   - '[\w.-]{1,80}:[~/][\w./-]{0,160}[#$]'
 continuations: ['(?:d?quote|heredoc|for|while|if|pipe)?> ', '\.\.\. ']
 questions: ['^(?:rm|cp|mv): .{1,200}\?']
@@ -46,10 +51,10 @@ commands:
   prefixes: ['sudo|doas|nohup|exec|command|busybox|time|env', 'timeout *', 'sudo -u|-g *', 'sh|bash|vtysh -c', '/ bin|sbin', '/ usr bin|sbin']
   filters: ['egrep|head|tail|less|wc|cut|tr|cat|column|sort|uniq']
   writing_filters: ['sh|bash|xargs']
-  hops: ['cd|su|sh|bash|zsh|vtysh']
+  hops: ['cd|pushd|popd|su|sh|bash|zsh|csh|vtysh|source|.|deactivate|chroot|nsenter|birdc', 'sudo -i|-s', 'docker|kubectl|podman exec']
 examples:
   lines:
-    prompt: ['ops@host:~$ ', '[root@host etc]# ', 'bash-5.2$ ', '$ ', '# ', '/ # ', 'host:~# ']
+    prompt: ['~ #', 'ops@host:~$ ', '[root@host etc]# ', 'bash-5.2$ ', '$ ', '# ', '/ # ', 'host:~# ']
     continuation: ['> ']
     question: ['Are you sure you want to continue connecting (yes/no/[fingerprint])? ', "rm: remove file 'x'? "]
     secret: ["Enter passphrase for key '/home/ops/.ssh/id_rsa': "]

@@ -8,7 +8,7 @@ from ntm.errors import NtmError
 
 _CHOICE = re.compile(r"(?i).|yes|no")
 _OFFERS_WORDS = re.compile(r"(?i)\byes\W+no\b|\bno\W+yes\b")
-_OFFERS_LETTERS = re.compile(r"(?i)\by\W+n\b|\bn\W+y\b|\by or n\b")
+_OFFERS_LETTERS = re.compile(r"(?i)\by\W+n\b|\bn\W+y\b|\by or n\b|\[[yn]\]")
 
 
 class Answer(NamedTuple):

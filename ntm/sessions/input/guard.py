@@ -18,7 +18,7 @@ def lines_that_enter_would_run(session: Session, text: str) -> list[str] | None:
 
 def class_of(session: Session, status: Status, text: str) -> CommandClass:
     """The class of what Enter would do once `text` is typed."""
-    place, classify = place_of(session, status), session.rules.commands.classify
+    place, classify = place_of(session, status), session.dialogue.commands.classify
     if place is Place.SECRET:
         return CommandClass.READ
     if place is Place.PAGER:
@@ -40,6 +40,8 @@ def class_of(session: Session, status: Status, text: str) -> CommandClass:
         return CommandClass.DESTRUCTIVE
     if place is not Place.ANSWER or (worst is CommandClass.DESTRUCTIVE and not is_approved):
         return worst
+    if " " in lines[0].strip() and session.rules.commands.is_listed_change(lines[0]):
+        return worst  # output can pause on the very words of a question
     return _class_of_answer(session, status, lines[0])
 
 
@@ -81,20 +83,24 @@ def check_paste(session: Session, status: Status, lines: list[str], *, approved:
             text = None if text.is_ended_by(line) else text
             continue
         text = free_text.begun_by(line, rules)
-        kind = class_of(session, status, line) if number == 1 else rules.commands.classify(line)
+        kind = class_of(session, status, line) if number == 1 else session.dialogue.commands.classify(line)
         if kind is not CommandClass.READ and not line.rstrip().endswith("?"):
             what = f"Line {number} ({session.masker.text(line)[:80].strip()})"
             check_class(session, kind, what, approved=approved, is_answer=number == 1 and place is Place.ANSWER)
 
 
 def is_change(session: Session, lines: list[str]) -> bool:
-    """An answer to a certain question is none, since its command has been judged."""
+    """Whether one member of a fleet should try these lines before the rest get them."""
     status = session.status
-    if place_of(session, status) in (Place.ANSWER, Place.SECRET):
+    place = place_of(session, status)
+    # An answer completes its command. One that was destructive has been approved for all, and may end the session.
+    if place is Place.ANSWER and session.intent.command and session.intent.command_class is CommandClass.CHANGE:
+        return True
+    if place in (Place.ANSWER, Place.SECRET):
         lines = lines[1:]
     elif status.state is State.INPUT:
         if (first := lines_that_enter_would_run(session, lines[0])) is None:
             return True
         lines = [*first, *lines[1:]]
     commands = [line for line in lines if not line.rstrip().endswith("?")]
-    return any(session.rules.commands.classify(line) > CommandClass.READ for line in commands)
+    return any(session.dialogue.commands.classify(line) > CommandClass.READ for line in commands)

@@ -160,4 +160,4 @@ class Keyboard:
         data = session.masker.record(line)
         if not is_on_record:
             return {"data": data, "echoed": False}
-        return {"data": data, "class": str(session.rules.commands.classify(line))}
+        return {"data": data, "class": str(session.dialogue.commands.classify(line))}

@@ -43,7 +43,8 @@ def check_ready_for_line(session: Session, status: Status, line: str, called_at:
         raise _busy(_RUNNING)
     if status.state is State.PAGER:
         raise _busy(_GUESSED_PAGER if status.guessed else _PAGER)
-    if status.state is State.QUIET and session.dialogue.knows_a_prompt:
+    wakes_line = not line and session.dialogue.is_silent_line
+    if status.state is State.QUIET and session.dialogue.knows_a_prompt and not wakes_line:
         raise _busy(_QUIET)
     if status.state is State.INPUT and _is_left_over(session, status, line):
         raise _busy(_LEFT_ON_LINE)

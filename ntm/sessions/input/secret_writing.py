@@ -13,6 +13,7 @@ from ntm.sessions.input import guard, readiness
 from ntm.sessions.input.tokens import check_survives_editor
 from ntm.sessions.input.turns import Ticket
 from ntm.sessions.outcome import Outcome
+from ntm.sessions.output.results import Expectation
 from ntm.sessions.session import Session
 from ntm.sessions.waiting import settle, wait
 
@@ -34,6 +35,7 @@ async def write_secret(
     look_up: Callable[[], Awaitable[Secret]],
     *,
     inline: bool,
+    is_for_fleet: bool,
     timeout: float | None,
 ) -> Outcome:
     timeout = session.approval.bounded_timeout(timeout)
@@ -49,6 +51,7 @@ async def write_secret(
                 type_secret(session, secret, "model", {"entry": entry})
             else:
                 _type_inline(session, secret, entry)
+                session.results.expect(session.dialogue.line_number, Expectation(fails_safe=is_for_fleet))
             status = await wait(session, timeout)
     except NtmError as error:
         session.record.add_if_possible("secret", error.code, "model", entry=entry)
@@ -97,7 +100,7 @@ def _type_inline(session: Session, secret: Secret, entry: str) -> None:
     value = secret.reveal()
     check_survives_editor(value, entry)
     line = session.masker.record(session.dialogue.typed.display + REDACTED)
-    kind = session.rules.commands.classify(line)
+    kind = session.dialogue.commands.classify(line)
     # terminal_write_sensitive has judged the line if it typed the start of it.
     guard.check_class(session, kind, f"`{line[:80]}`", approved=session.intent.has_approval(session.inputs))
     session.approval.vault.add_stored(value)

@@ -23,12 +23,23 @@ class Write:
     force: bool = False
     approved: bool = False
     allow_plaintext: bool = False
-    needs_prompt: bool = False  # as on a fleet, where the model cannot mean each member's own question
+    allow_output: Pattern | None = None
+    is_for_fleet: bool = False
     called_at: int = field(default_factory=next_moment)
 
     @property
     def runs_a_line(self) -> bool:
         return self.enter or len(self.lines) > 1
+
+    @property
+    def needs_prompt(self) -> bool:
+        """On a fleet, a line cannot be meant for each member's own question."""
+        return self.is_for_fleet and not (self.force or self.is_one_key)
+
+    @property
+    def fails_safe(self) -> bool:
+        """Something is to follow a change without the model having read its reply."""
+        return self.is_for_fleet or len(self.lines) > 1
 
     @property
     def is_one_key(self) -> bool:

@@ -12,6 +12,7 @@ from ntm.sessions.input.turns import Ticket
 from ntm.sessions.input.typist import Typist
 from ntm.sessions.input.write_order import BREAK, Write
 from ntm.sessions.outcome import Outcome
+from ntm.sessions.output.results import Expectation
 from ntm.sessions.output.watch import Watch
 from ntm.sessions.session import Session
 from ntm.sessions.waiting import settle, wait
@@ -78,6 +79,8 @@ class _Writer:
             await session.send_break()
         else:
             session.send(key, "model", "key", details)
+        if key in keys.RUNS_LINE:
+            self._expect(1)
         if is_own_line:
             session.intent.note_composing(session.inputs, approved=False)
         return self._note(await self._wait(start, is_last=True))
@@ -111,7 +114,7 @@ class _Writer:
         is_last, start, warned = place == len(order.lines), session.scrollback.next, len(outcome.warnings)
         readiness.check_usable(session)
         after_help = await typist.type_line(line, status, enter=order.enter or not is_last)
-        session.results.note_place(session.dialogue.line_number, place)
+        self._expect(place)
         status = self._note(after_help or await self._wait(start, is_last=is_last))
         if typist.has_kept_enter and status.state is State.INPUT:
             outcome.warnings.append("enter_not_sent")
@@ -122,7 +125,7 @@ class _Writer:
         if session.turns.operator_has_keyboard:
             readiness.check_usable(session)
         ran_as_written = not {"help_in_line", "enter_not_sent"}.intersection(outcome.warnings[warned:])
-        was_refused = outcome.rejected or "earlier_line_rejected" in outcome.warnings
+        was_refused = outcome.rejected or outcome.unexpected or "earlier_line_rejected" in outcome.warnings
         is_stopped = typist.was_interrupted or (was_refused and order.stop_on_error)
         return status, ran_as_written and not is_stopped and self._takes_next_line(status)
 
@@ -151,6 +154,10 @@ class _Writer:
         if status.is_certain(State.INPUT):
             return place_of(self._session, status) is Place.FREE_TEXT
         return status.is_certain(State.PROMPT)
+
+    def _expect(self, place: int) -> None:
+        session, order = self._session, self._order
+        session.results.expect(session.dialogue.line_number, Expectation(place, order.fails_safe, order.allow_output))
 
     def _note(self, status: Status) -> Status:
         self._outcome.take_result(self._session, status)

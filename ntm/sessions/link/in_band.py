@@ -16,6 +16,15 @@ class InBandLogin:
         self._session, self._passwords, self._target = session, passwords, session.route.target
         self._answered: dict[Kind, str] = {}  # each with its question
 
+    @property
+    def has_answers_left(self) -> bool:
+        return self._target.password_entry is not None and "password" not in self._answered
+
+    @property
+    def is_expected(self) -> bool:
+        """Inside SSH, few devices ask again."""
+        return self.has_answers_left and not self._target.ssh
+
     async def answer(self, status: Status) -> bool:
         """Returns whether the login goes on. Raises if it has failed."""
         session, target = self._session, self._target

@@ -1,9 +1,10 @@
 """Takes a session from its first byte to the device's first prompt, or to a question that ntm cannot answer."""
 
+import asyncio
 from collections import defaultdict
 
 from ntm.credentials.secret import Secret
-from ntm.dialogue.state import State, Status
+from ntm.dialogue.state import ASKING, AT_REST, State, Status
 from ntm.errors import NtmError
 from ntm.sessions.link.askpass import Askpass
 from ntm.sessions.link.in_band import InBandLogin
@@ -12,25 +13,60 @@ from ntm.sessions.link.passwords import Passwords
 from ntm.sessions.session import Life, Session
 from ntm.sessions.waiting import wait
 
+_MORE_S = 1.0  # for a banner to go on, where a login in band is still to be expected
+_going_on: set[asyncio.Task[None]] = set()  # the loop itself keeps no task alive
+
 
 async def log_in(
     session: Session, secrets: dict[str, Secret], guards: defaultdict[str, LockoutGuard], timeout: float
 ) -> Status:
-    passwords, has_opened = Passwords(session, secrets, guards), False
+    passwords, deadline = Passwords(session, secrets, guards), session.now() + timeout
+    in_band = InBandLogin(session, passwords)
     session.start(Askpass(session, passwords))
+    status = await _attempt(session, passwords, in_band, deadline)
+    if status.guessed and in_band.has_answers_left:
+        _going_on.add(task := asyncio.create_task(_go_on(session, passwords, in_band, deadline)))
+        task.add_done_callback(_going_on.discard)
+    return status
+
+
+async def _attempt(session: Session, passwords: Passwords, in_band: InBandLogin, deadline: float) -> Status:
+    has_opened = False
     try:
-        status = await _until_open(session, passwords, session.now() + timeout)
+        status = await _until_open(session, passwords, in_band, deadline)
         has_opened = status.state not in (State.RUNNING, State.QUIET)
         return status
     finally:
         passwords.note_end(has_opened=has_opened)
 
 
-async def _until_open(session: Session, passwords: Passwords, deadline: float) -> Status:
-    in_band = InBandLogin(session, passwords)
+async def _go_on(session: Session, passwords: Passwords, in_band: InBandLogin, deadline: float) -> None:
+    """The opening has ended on a guess. If that was only a pause, the login goes on, unless somebody has typed."""
+    inputs = session.inputs
+    while session.is_live and session.inputs == inputs and not _is_certain(session.status):
+        if (time_left := deadline - session.now()) <= 0:
+            return
+        await session.changed(time_left)
+    if session.status.is_certain(*ASKING) and session.inputs == inputs and not session.turns.operator_has_keyboard:
+        try:
+            async with session.turns.take(session.turns.ticket(), 0):
+                await _attempt(session, passwords, in_band, deadline)
+        except NtmError as error:
+            if error.code != "session_busy":
+                session.close(error.code, failure=error)
+        session.notify()
+
+
+def _is_certain(status: Status) -> bool:
+    return not status.guessed and status.state is not State.RUNNING
+
+
+async def _until_open(session: Session, passwords: Passwords, in_band: InBandLogin, deadline: float) -> Status:
     while True:
         # Waiting for other hosts to try the password is not this host's delay.
         status = await wait(session, max(0, deadline + passwords.queued_s - session.now()))
+        if status.guessed and status.state in AT_REST and in_band.is_expected:
+            status = await wait(session, min(_MORE_S, max(0, deadline - session.now())), ends_at=_is_certain)
         if status.state is State.RUNNING and passwords.is_queued:
             await session.changed()
         elif status.state is State.RUNNING and session.now() < deadline + passwords.queued_s:

@@ -1,14 +1,15 @@
-"""What became of each line: whether it was refused, and where its output stands."""
+"""What became of each line: whether it was refused or drew unknown text, and where its output stands."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ntm.dialects.commands import CommandClass
-from ntm.dialects.rulebook import Rulebook
 from ntm.dialogue.state import State
 from ntm.dialogue.views import EnteredLine
+from ntm.masking.masker import Masker
+from ntm.sessions.output.patterns import Pattern
 
 _MAX_REMEMBERED_COMMANDS = 256
+_MATCH_S = 0.05
 
 
 class Listing(NamedTuple):
@@ -18,43 +19,62 @@ class Listing(NamedTuple):
 
 class Result(NamedTuple):
     rejected: Sequence[int] = ()  # by their places in the paste
+    unexpected: Sequence[int] = ()
     warnings: Sequence[str] = ()
     listing: Listing | None = None
 
 
+class Expectation(NamedTuple):
+    """What a write has said of one of its lines."""
+
+    place: int = 1
+    fails_safe: bool = False  # unknown output counts against it
+    allow_output: Pattern | None = None
+
+    def is_surprised_by(self, lines: list[str]) -> bool:
+        if not (self.fails_safe and lines):
+            return False
+        return not self.allow_output or any(self.allow_output.find(line, _MATCH_S) < 0 for line in lines)
+
+
 class Results:
-    def __init__(self) -> None:
-        self._places: dict[int, int] = {}  # of the latest line, by its number in the dialogue
+    def __init__(self, masker: Masker) -> None:
+        self._masker = masker
+        self._expected: dict[int, Expectation] = {}  # of the latest line, by its number in the dialogue
         self._reported = 0  # the number of the latest line whose result has been told
         self._late_refusal_reported = 0
         self._outputs: dict[str, range] = {}  # by command, for `diff`
 
-    def note_place(self, number: int, place: int) -> None:
-        self._places = {number: place}
+    def expect(self, number: int, expectation: Expectation) -> None:
+        self._expected = {number: expectation}
 
-    def take(self, line: EnteredLine, output: range, rules: Rulebook) -> Result:
+    def take(self, line: EnteredLine, output: range) -> Result:
         if line.number <= self._reported:
             return Result()
-        place = self._places.get(line.number, 1)
+        expected = self._expected.get(line.number, Expectation())
         rejected, warnings = [], ["help_in_line"] if line.is_cut_by_help else []
         if line.follows_refusal and line.number > self._late_refusal_reported:
             self._late_refusal_reported = line.number
-            if place > 1:
-                rejected.append(place - 1)
+            if expected.place > 1:
+                rejected.append(expected.place - 1)
             else:
                 warnings.append("earlier_line_rejected")
-        if line.is_refused or line.is_finished:
-            self._reported = line.number
         if line.is_refused:
-            return Result([*rejected, place], warnings)
-        return Result(rejected, warnings, self._keep(line, place, output, rules) if line.is_finished else None)
+            self._reported = line.number
+            return Result([*rejected, expected.place], (), warnings)
+        if not line.is_finished:
+            return Result(rejected, (), warnings)
+        self._reported = line.number
+        # The model's patterns see masked text only, or they could be used to test guesses at a secret.
+        is_unexpected = expected.is_surprised_by([self._masker.text(text) for text in line.unknown_lines])
+        unexpected = [expected.place] if is_unexpected else []
+        return Result(rejected, unexpected, warnings, self._keep(line, expected.place, output))
 
-    def _keep(self, line: EnteredLine, place: int, output: range, rules: Rulebook) -> Listing | None:
-        command = " ".join(line.display.split())
+    def _keep(self, line: EnteredLine, place: int, output: range) -> Listing | None:
         # An answer or a secret is no command, and a paste's changes must not push the listings out.
-        is_pasted_change = place > 1 and rules.commands.classify(command) is not CommandClass.READ
-        if line.began_at.state is not State.PROMPT or is_pasted_change:
+        if line.began_at.state is not State.PROMPT or (place > 1 and not line.is_read):
             return None
+        command = " ".join(line.display.split())
         listing = Listing(output, self._outputs.pop(command, None))
         self._outputs[command] = output
         if len(self._outputs) > _MAX_REMEMBERED_COMMANDS:

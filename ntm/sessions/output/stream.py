@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ntm import keys
 from ntm.dialects.rulebook import Rulebook
 from ntm.dialogue.echo import is_scrolled
-from ntm.dialogue.events import CursorLine, Drawn, Echoed, EchoEnded, Event, Printed, Rested, Role, Typed
+from ntm.dialogue.events import CursorLine, Drawn, Echoed, EchoEnded, Event, Printed, Rested, Role, Typed, TypedAhead
 from ntm.masking import redaction
 from ntm.masking.masker import Masker
 from ntm.screen.renderer import SEQUENCE
@@ -58,6 +58,8 @@ class MaskedStream:
                     self._rest(event)
                 case Typed():
                     self._type(event)
+                case TypedAhead():
+                    self._remember_secrets(self._masker.secrets_in(event.text))
 
     def hide(self, secrets: Sequence[str]) -> None:
         """These have just been typed, so they are hidden even if they are plain words."""
@@ -91,7 +93,11 @@ class MaskedStream:
         elif earlier is not None and not typed.is_new and not typed.text:
             self._stand_in = ""  # the secret may stand on the line until it is erased
         if typed.is_entered:
-            self._remember([value for value in values if len(value) >= _SHORTEST_TYPED_SECRET])
+            self._remember_secrets(values)
+
+    def _remember_secrets(self, values: list[str]) -> None:
+        """Pieces of a shorter one would spoil other text."""
+        self._remember([value for value in values if len(value) >= _SHORTEST_TYPED_SECRET])
 
     def _remember(self, values: list[str]) -> None:
         self._typed_secrets = (self._typed_secrets + values)[-_MAX_TYPED_SECRETS:]

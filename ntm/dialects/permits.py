@@ -1,0 +1,20 @@
+"""What the dialects of one device's possible families allow."""
+
+import re
+from collections.abc import Sequence
+
+from ntm.dialects.commands import Classifier
+from ntm.dialects.patterns import ENDING, any_of, listed
+from ntm.dialects.schema import Dialect
+from ntm.keys import CLEAR_LINE
+
+
+class Permits:
+    def __init__(self, dialects: Sequence[Dialect], every_family: Classifier) -> None:
+        self.is_line_question = any_of(listed(dialects, "line_questions"), ENDING).search
+        self.is_shell = any(dialect.family.shell for dialect in dialects)
+        self.commands = every_family.with_reads_of([dialect.commands for dialect in dialects])
+        self._clearing = [rule for dialect in dialects for rule in dialect.clear_line]
+
+    def clear_line_key(self, prompt: str) -> str:
+        return next((rule.key for rule in self._clearing if re.fullmatch(rule.prompt, prompt)), CLEAR_LINE)
