@@ -141,7 +141,7 @@ class Dialogue:
     @property
     def clear_line_key(self) -> str:
         line = self._screen.line
-        prompt = (line[: self._prompts.length_in(line)] or self._exchange.echo.prompt or self._prompts.latest).strip()
+        prompt = (self._exchange.echo.prompt or line[: self._prompts.length_in(line)] or self._prompts.latest).strip()
         return self._known.permits_at(prompt).clear_line_key(prompt)
 
     @property
@@ -251,14 +251,15 @@ class Dialogue:
         is_blind = may_be_at_work and bool(prompts) and not (is_at_prompt or self.is_silent_line)
         if self.is_silent_line:
             self._known.leave_device()
+        labels = [scene.line, *scene.standing]
         if status.state is State.INPUT and (length := prompts.length_in(scene.line)):
-            status = Status(State.PROMPT, line=scene.line[:length])  # somebody has left text on the line
+            status, labels = Status(State.PROMPT, line=scene.line[:length]), []  # somebody has left text on the line
             line = InputLine(line.text, line.display, is_edited=True, may_hold_more=True)
         elif status.state is State.RUNNING and self.phase is Phase.READY:
             status = Status(State.PROMPT, True, prompts.latest)
         elif status.guessed:
             self._known.adopt_guess(status, earlier)
-        echo = Echo([scene.line, status.line, *scene.standing], prompts, at_question=status.state in ASKING)
+        echo = Echo([status.line, *labels], prompts, at_question=status.state in ASKING)
         self._exchange = Exchange(
             earlier.number + 1,
             status,
@@ -330,7 +331,9 @@ class Dialogue:
             if self._lesson:
                 self._lesson.note_ending()
         if state is State.PROMPT and not is_guess:
-            self._exchange.finish(has_overwritten=self._screen.overwrites > self._exchange.overwrites_before)
+            self._exchange.finish(
+                self.status.line, has_overwritten=self._screen.overwrites > self._exchange.overwrites_before
+            )
             self._move(Move.PROMPTED)
         self._events.append(Rested(not is_guess))
         self._redraw()

@@ -30,6 +30,7 @@ _PROMPT_LIKE = re.compile(r"(?=.*\w).{1,120}[>#$%»❯]\s*")
 _UNUSUAL_PROMPT = re.compile(r"\s*(?:\S+ ){0,2}\S*\w\S*[\])] ")
 _PROMPT_ENDS = tuple(">#$]")  # of a message with no line end, on which a prompt may have been printed
 _QUESTION_LIKE = re.compile(r"(?=.*\w).{1,200}[?:]\s*")
+_BARE_QUESTION = re.compile(r"[^\[(<{/]*\?\s*")
 _ASKING_WORDS = re.compile(r"(?i)\?|\}:|\b(?:enter|type|press|select|choose|please|confirm|continue|proceed|sure)\b")
 _SHORT_CHOICE = re.compile(r"(?i)\s*(?:\S+ ){1,3}[\[(](?:y|yes)/(?:n|no)[\])] ?:\s*")
 _MENU_CHOICE = re.compile(r"\s*(?:\w+ )?\d{1,4}\s*")
@@ -81,7 +82,8 @@ def known_question(scene: Scene) -> Verdict | None:
     # If any reading is a question that takes one key, it must get no Enter.
     for line in sorted(scene.standing, key=lambda line: not scene.rules.is_one_key(line)):
         if state := _STATES.get(scene.rules.kind(line)):
-            return guess(state, line, PAUSE_S) if _may_be_label(scene, line) else certain(state, line, CLEAR_S)
+            may_go_on = _may_be_label(scene, line) or _may_lack_its_choices(scene, line)
+            return guess(state, line, PAUSE_S) if may_go_on else certain(state, line, CLEAR_S)
     return None
 
 
@@ -150,13 +152,12 @@ def new_prompt(scene: Scene) -> Verdict | None:
     shaped = [line for line in scene.standing if rules.kind(line) == "prompt"]
     if not shaped:
         return None
-    may_be_cut = len(scene.standing) > 1 and not scene.exchange.trail.follows_blank
+    may_be_cut = len(scene.standing) > 1 and not (scene.line and scene.exchange.trail.follows_blank)
     line = max(shaped, key=lambda line: len(line.replace(" ", ""))) if may_be_cut else shaped[0]
     if not (_expects_new_prompt(scene) or _is_named_by_command(scene, line)):
         return guess(State.PROMPT, line, DOUBT_S)
-    if len(text := line.strip()) == 1 and (
-        scene.exchange.reply or not scene.exchange.echo.has_begun
-    ):  # a banner can hold it
+    may_be_banner = scene.exchange.reply or not scene.exchange.echo.has_begun
+    if len(text := line.strip()) == 1 and may_be_banner:
         is_in_frame = any(above.lstrip().startswith(text) for above in scene.above)
         return guess(State.PROMPT, line, UNKNOWN_S if is_in_frame else CLEAR_S)
     return guess(State.PROMPT, line, CLEAR_S) if may_be_cut else certain(State.PROMPT, line, CLEAR_S)
@@ -182,7 +183,7 @@ def question_above(scene: Scene) -> Verdict | None:
     """What has come since may be the start of a message."""
     for line in scene.above:
         if state := _STATES.get(scene.rules.kind(line)):
-            return guess(state, line, UNKNOWN_S if scene.line else PAUSE_S)
+            return guess(state, line, UNKNOWN_S if scene.line and not scene.rules.is_one_key(line) else PAUSE_S)
     # Some devices add a line of explanation, and then wait for a key.
     last_lines = [*scene.exchange.trail.recent, *filter(None, [scene.line])][-2:]
     question = next(filter(scene.rules.is_one_key, last_lines), None)
@@ -232,7 +233,7 @@ def silent_line(scene: Scene) -> Verdict | None:
     is_chosen_port = _MENU_CHOICE.fullmatch(exchange.line.text) and (
         exchange.line.text.strip().isdigit() or scene.rules.commands.is_remote_login(exchange.line.text)
     )
-    return guess(State.QUIET, "", UNKNOWN_S) if scene.prompts and (is_put_through or is_chosen_port) else None
+    return guess(State.QUIET, "", UNKNOWN_S) if is_put_through or (scene.prompts and is_chosen_port) else None
 
 
 def silence(scene: Scene) -> Verdict:
@@ -273,6 +274,11 @@ def _may_be_label(scene: Scene, line: str) -> bool:
     is_listing = exchange.echo.has_text and exchange.is_read and not exchange.is_answer
     is_first_secret = not exchange.reply and scene.rules.kind(line) in ("password", "secret")
     return is_listing and not (is_first_secret or scene.rules.commands.is_hop(exchange.line.text))
+
+
+def _may_lack_its_choices(scene: Scene, line: str) -> bool:
+    """`Are you sure?` is also how `Are you sure? (y/n)` begins."""
+    return bool(_BARE_QUESTION.fullmatch(line)) and not scene.exchange.is_line_question(line)
 
 
 def _expects_new_prompt(scene: Scene) -> bool:

@@ -62,6 +62,7 @@ class Exchange:
         self.has_spoken = False  # it has finished a line that is no echo, message or repaint
         self.has_skipped_line = False  # it has finished a blank one
         self.seems_unechoed = False  # the line of the input ended with nothing on it, and no message explains that
+        self.cut_prompt = ""  # the one that ended the reply, if a message may have left its start in the reply
         self._echo_line = ""
 
     @property
@@ -105,7 +106,7 @@ class Exchange:
         self.echo.expect(line.text, exactly=self.is_blind or self._follows_unechoed_line)
         self.reply, self.help = Reply(), Help.NONE
         self.has_ended_line = self.has_spoken = self.has_skipped_line = False
-        if is_entered and self.echo.has_text and self.echo.is_complete and self.trail.messages:
+        if is_entered and self._is_command and self.echo.is_complete and self.trail.messages:
             self.line = InputLine(line.text, line.display, is_edited=True)  # only its line end is still to come
 
     def type_ahead(self, text: str) -> InputLine:
@@ -118,7 +119,9 @@ class Exchange:
     def turn_page(self) -> None:
         self.trail, self.typed_ahead = Trail(), None
 
-    def finish(self, *, has_overwritten: bool) -> None:
+    def finish(self, prompt: str, *, has_overwritten: bool) -> None:
+        if self.trail.messages:
+            self.cut_prompt = prompt
         if self.stage is Stage.ECHOED and self.echo.prompt and has_overwritten and not self.trail.messages:
             self._habits.note_copy(was_drawn=False)
         if self.stage is Stage.OPEN and not self.is_answer:

@@ -25,7 +25,7 @@ def has_error(reply: Reply, rules: Rulebook, *, is_read: bool) -> bool:
     elif len(lines) > _LISTING_LINES:
         suspects = lines[:1]
     else:
-        suspects = [*lines[:3], *reply.cut_lines]
+        suspects = [*lines[: 3 + len(reply.cut_lines)], *reply.cut_lines]
     return any(map(rules.is_error, suspects))
 
 
@@ -60,7 +60,7 @@ def _unexplained(exchange: Exchange, rules: Rulebook) -> Iterator[str]:
             notice = notice[: _indent(notice)] + line.lstrip()
         else:
             notice = ""
-            if line.strip() and not repeats_input:
+            if line.strip() not in exchange.cut_prompt and not repeats_input:
                 yield line
 
 

@@ -72,7 +72,7 @@ def _reason_to_hold(outcome: Outcome) -> str | None:
     if outcome.error or outcome.was_interrupted:
         return "was interrupted"
     if status.state is State.INPUT and "enter_not_sent" in outcome.warnings:
-        return 'has had the answer\'s key alone (key="enter" ends it, and force=true sends it whole)'
+        return 'has had the answer\'s key alone (if it still waits, send key="enter" to that member only)'
     if status.guessed or status.state not in (State.PROMPT, State.INPUT, *ASKING):
         return f"did not certainly come back to a prompt ({status.state})"
     has_stopped_early = outcome.unsent and status.state not in ASKING

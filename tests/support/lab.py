@@ -115,6 +115,17 @@ class Lab:
         argv = ["/usr/sbin/sshd", "-De", "-f", "/dev/null", "-p", "PORT", "-h", host_key]
         return await self.daemon(*argv, *(f"-o{setting}" for setting in settings), **self._account(password))
 
+    async def frr(self, config: str = "") -> int:
+        """vtysh behind sshd, with a bgpd that listens nowhere. It may dial its neighbours, so keep them on loopback."""
+        sockets = self.folder / "frr"
+        sockets.mkdir()
+        (sockets / "bgpd.conf").write_text(config)
+        (sockets / "vtysh.conf").write_text("")
+        files = ["--vty_socket", sockets, "-f", sockets / "bgpd.conf", "-i", sockets / "pid"]
+        self.start("/usr/lib/frr/bgpd", "--no_zebra", "--skip_runas", "--no_kernel", "-p", "0", "-P", "0", *files)
+        await eventually((sockets / "bgpd.vty").exists)
+        return await self.sshd(f"ForceCommand=env VTYSH_PAGER=less vtysh --vty_socket {sockets} --config_dir {sockets}")
+
     async def dropbear(self) -> int:
         key = self.folder / "dropbear_key"
         subprocess.run(["dropbearkey", "-t", "ed25519", "-f", key], check=True, capture_output=True)

@@ -79,7 +79,7 @@ refusal_words:
   - '\b(?:cannot|can not|can.t|could not|couldn.t|unable to|must|only (?:allowed|supported|valid)|requires)\b'
   - '(?:\bnot|n.t) (?:be |been |yet )?(?:allowed|permitted|supported|authori[sz]ed|valid|found|exist|configured|defined|enabled|available|possible|recogni[sz]ed|match|created)'
   - '\balready (?:exist|running|in use|used|assigned|configured|defined|belong|a member|ha[sv])|\bin use\b'
-  - '\bno (?:such|matching|privilege|permission|password set)|\b(?:missing|expected|expecting)\b'
+  - '\bno (?:such|matching|privilege|permission|password set)|\bthere is no\b|\b(?:missing|expected|expecting)\b'
   - '\btoo (?:many|few|long|short|large|big|small)|out of range|\bexceed|\bconflict|\boverlap|\bduplicate|\bmismatch'
   - '\b(?:please|specify|configure|create|remove|delete|disable|enable)\b.{0,80}\bfirst\b'
 # A change may print these. They win over the words above.

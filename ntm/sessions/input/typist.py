@@ -14,6 +14,8 @@ from ntm.sessions.input.write_order import Write
 from ntm.sessions.session import Session
 from ntm.sessions.waiting import settle, wait
 
+_UNSEEN_LINE = "A pending line that is out of sight"
+
 
 class Typist:
     def __init__(self, session: Session, order: Write, timeout: float) -> None:
@@ -112,9 +114,11 @@ class Typist:
     def _approve(self, status: Status, text: str, shown: str | None = None) -> CommandClass:
         session = self._session
         kind, place = guard.class_of(session, status, text), place_of(session, status)
-        self.judged = shown or (guard.lines_that_enter_would_run(session, text) or [text])[0]
+        readings = guard.lines_that_enter_would_run(session, text)
+        self.judged = shown or (readings or [text])[0]
         if kind is not CommandClass.READ:
-            what = f"`{session.masker.text(self.judged)[:80].strip()}`"
+            named = max(readings or [""], key=session.dialogue.commands.classify)
+            what = f"`{session.masker.text(shown or named)[:80].strip()}`" if readings else _UNSEEN_LINE
             guard.check_class(session, kind, what, approved=self._order.approved, is_answer=place is Place.ANSWER)
         if place in (Place.COMMAND, Place.FREE_TEXT) or (place is Place.GUESSED_ANSWER and len(text) > len("yes")):
             session.intent.note_command(self.judged, kind)

@@ -1,5 +1,7 @@
 """terminal_read's wait, which types nothing but pager keys."""
 
+import asyncio
+
 from ntm.dialogue.phases import Phase
 from ntm.dialogue.state import ASKING, State, Status
 from ntm.sessions.outcome import Outcome
@@ -29,5 +31,8 @@ async def read(session: Session, timeout: float | None, wait_for: Pattern | None
 
     watch = Watch(session, wait_for, unread.start, unread.shown_tail.rstrip()) if wait_for else None
     status = await wait(session, max(0, deadline - session.now()), watch=watch, pager=pager, ends_at=ends_at)
+    if status.is_certain(*ASKING):
+        await asyncio.sleep(0)  # a login that goes on was woken with this call, and may take the question
+        status = await wait(session, max(0, deadline - session.now()), watch=watch, pager=pager, ends_at=ends_at)
     outcome = Outcome().stands_at(session, status)
     return outcome if turns.is_taken else outcome.take_result(session, status)

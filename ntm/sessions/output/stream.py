@@ -29,6 +29,7 @@ class MaskedStream:
         self._typed = Typed("", "", "", is_new=True, is_entered=True, is_secret=False)
         self._stand_in: str | None = None  # shown in place of an echo that holds a secret
         self._typed_secrets: list[str] = []
+        self._unechoed_secrets: list[str] = []  # an echo that is cut or garbled passes for output, with their pieces
 
     @property
     def has_unfinished_line(self) -> bool:
@@ -59,7 +60,7 @@ class MaskedStream:
                 case Typed():
                     self._type(event)
                 case TypedAhead():
-                    self._remember_secrets(self._masker.secrets_in(event.text))
+                    self._expect_echo_of(self._masker.secrets_in(event.text))
 
     def hide(self, secrets: Sequence[str]) -> None:
         """These have just been typed, so they are hidden even if they are plain words."""
@@ -93,11 +94,13 @@ class MaskedStream:
         elif earlier is not None and not typed.is_new and not typed.text:
             self._stand_in = ""  # the secret may stand on the line until it is erased
         if typed.is_entered:
-            self._remember_secrets(values)
+            self._expect_echo_of(values)
 
-    def _remember_secrets(self, values: list[str]) -> None:
+    def _expect_echo_of(self, values: list[str]) -> None:
         """Pieces of a shorter one would spoil other text."""
-        self._remember([value for value in values if len(value) >= _SHORTEST_TYPED_SECRET])
+        if telling := [value for value in values if len(value) >= _SHORTEST_TYPED_SECRET]:
+            self._unechoed_secrets = telling
+            self._remember(telling)
 
     def _remember(self, values: list[str]) -> None:
         self._typed_secrets = (self._typed_secrets + values)[-_MAX_TYPED_SECRETS:]
@@ -115,6 +118,7 @@ class MaskedStream:
     def _end_echo(self) -> None:
         self.echo_line = self._line_count + self._masker.waiting_lines
         self.output_line = self.echo_line + 1
+        self._unechoed_secrets = []
         if self._typed.is_secret:
             self._emit(self._masker.release())
             self._masker.end_echo()
@@ -129,10 +133,12 @@ class MaskedStream:
             self._emit(self._masker.release())
         if rested.is_certain:
             self._masker.end_section()
-            self._stand_in = None
+            self._stand_in, self._unechoed_secrets = None, []
 
     def _hide_pieces(self, line: str, prompt_length: PromptLength) -> str:
         start = prompt_length(line) if self._typed_secrets else 0
+        if self._unechoed_secrets:
+            line = line[:start] + redaction.redact_pieces(line[start:], self._unechoed_secrets)
         return line[:start] + self.without_typed_secrets(line[start:]) if start else line
 
     def _emit(self, lines: str) -> None:

@@ -183,16 +183,8 @@ async def test_the_screen(ntm, lab):
 
 
 async def test_frr(ntm, lab):
-    sockets = lab.folder / "frr"
-    sockets.mkdir()
     prefixes = [f"ip prefix-list LAB seq {number} permit 10.0.{number}.0/24" for number in range(1, 251)]
-    (sockets / "bgpd.conf").write_text("\n".join([*prefixes, ""]))
-    (sockets / "vtysh.conf").write_text("")
-    files = ["--vty_socket", sockets, "-f", sockets / "bgpd.conf", "-i", sockets / "pid"]
-    lab.start("/usr/lib/frr/bgpd", "--no_zebra", "--skip_runas", "--no_kernel", "-p", "0", "-P", "0", *files)
-    await eventually((sockets / "bgpd.vty").exists)
-    vtysh = f"env VTYSH_PAGER=less vtysh --vty_socket {sockets} --config_dir {sockets}"
-    terminal = await ntm.open(await lab.sshd(f"ForceCommand={vtysh}"))
+    terminal = await ntm.open(await lab.frr("\n".join([*prefixes, ""])))
     reply = await terminal.write("show ip ?")
     assert reply.state == "prompt" and any("prefix-list" in line for line in reply.output)
     reply = await terminal.write("configure terminal\nrouter bgp 64500\n neighbor 192.0.2.1 frobnicate\nend")
