@@ -23,6 +23,7 @@ class CommandClass(IntEnum):
 
 _MAX_WORDS = 64  # no table looks further, and `...` must not cost more with a longer line
 _MAX_PREFIXES = 6
+_CACHED_LINES = 4096  # a paste is judged whole, and then line by line
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|(?<!\w)'[^']*+'"""
 _PIECE = re.compile(rf"{_QUOTED}|(?<![$<])\([\w|.*^-]*+\)|&&|\|\||[;|&{{}}>]|[^\"';|&{{}}>(]+|.")
 _NESTED = re.compile(r"\[([^\[\]]*)|[$<]\(([^()]*)|`([^`]*)")
@@ -58,6 +59,9 @@ class _Pattern:
         self.words = [None if part == "..." else _Word(part) for part in parts[: -1 if self._exact else None]]
         self.weight = sum(part not in ("...", "*") for part in parts)
 
+    def may_start(self, word: str) -> bool:
+        return not self.words or self.words[0] is None or self.words[0].matches(word)
+
     def match(self, words: Sequence[str]) -> int:
         """How many words it covers; 0 if it does not match."""
         ends = {0}
@@ -82,17 +86,20 @@ class _Table:
             else:
                 for spelling in first.spellings:
                     self._by_first_word[spelling].append(pattern)
+        self._starting_with = lru_cache(maxsize=1024)(self._find_starting_with)
 
     def weight(self, words: Sequence[str]) -> int:
         """How specific the best match is; 0 for none."""
-        return max((pattern.weight for pattern in self._candidates(words) if pattern.match(words)), default=0)
+        candidates = self._starting_with(words[0]) if words else []
+        return max(pattern.weight if pattern.match(words) else 0 for pattern in candidates) if candidates else 0
 
     def length(self, words: Sequence[str]) -> int:
         """How many words the longest match covers."""
-        return max((pattern.match(words) for pattern in self._candidates(words)), default=0)
+        candidates = self._starting_with(words[0]) if words else []
+        return max(pattern.match(words) for pattern in candidates) if candidates else 0
 
-    def _candidates(self, words: Sequence[str]) -> list[_Pattern]:
-        return [*self._by_first_word.get(words[0], ()), *self._others] if words else []
+    def _find_starting_with(self, word: str) -> list[_Pattern]:
+        return [*self._by_first_word.get(word, ()), *(pattern for pattern in self._others if pattern.may_start(word))]
 
 
 class Classifier:
@@ -115,7 +122,7 @@ class Classifier:
         return narrowed
 
     def _start_caches(self) -> None:
-        self.classify = lru_cache(maxsize=256)(self._classify)
+        self.classify = lru_cache(maxsize=_CACHED_LINES)(self._classify)
         self.is_remote_login = lru_cache(maxsize=256)(self._is_remote_login)
 
     def is_hop(self, line: str) -> bool:
@@ -127,7 +134,8 @@ class Classifier:
 
     def _starts_with(self, table: _Table, line: str) -> bool:
         words = _words(line)
-        return bool(table.weight(words) or table.weight(words[self._prefixes.length(words) :]))
+        prefix = self._prefixes.length(words)
+        return bool(table.weight(words) or (prefix and table.weight(words[prefix:])))
 
     def is_listed_change(self, line: str) -> bool:
         """As opposed to one that is a change because no table knows it."""

@@ -76,6 +76,7 @@ class Dialogue:
         return self._judge(now)
 
     def sent(self, what: Input, now: float) -> list[Event]:
+        was_at_bare_prompt = self._is_at_bare_prompt
         if isinstance(what, Stroke):
             self._type(what, now)
         elif isinstance(what, PageTurn) and (waiting := endings.waiting_pager(self._scene())):
@@ -85,6 +86,9 @@ class Dialogue:
             self._withdraw(what.length)
         self._silence.note_input(now)
         self._line_when_sent = self._screen.line
+        if was_at_bare_prompt and self.phase is Phase.ECHO:  # no rule can fire before the device has said something
+            self.status, self.verdict, self.deadline = RUNNING, NOT_YET, inf
+            return self.tick(now)
         return self._judge(now)
 
     def tick(self, now: float) -> list[Event]:
@@ -140,8 +144,10 @@ class Dialogue:
 
     @property
     def clear_line_key(self) -> str:
-        line = self._screen.line
-        prompt = (self._exchange.echo.prompt or line[: self._prompts.length_in(line)] or self._prompts.latest).strip()
+        line, exchange = self._screen.line, self._exchange
+        # A message may have cut the prompt that was drawn after help, so the one at which typing began comes first.
+        began_at = exchange.label if exchange.began_at.is_certain(State.PROMPT) else ""
+        prompt = (began_at or line[: self._prompts.length_in(line)] or exchange.echo.prompt or self.prompt).strip()
         return self._known.permits_at(prompt).clear_line_key(prompt)
 
     @property
@@ -170,6 +176,8 @@ class Dialogue:
         return answers.manner_of(question, self._rules, self._permits(), self._line_questions)
 
     def pending_line(self) -> views.PendingLine:
+        if self._is_at_bare_prompt:
+            return views.NOTHING_PENDING
         return views.pending_line(self._scene(), self.typed, is_begun=self._is_begun(self.status))
 
     def entered_line(self) -> views.EnteredLine | None:
@@ -182,6 +190,12 @@ class Dialogue:
         if self.status.guessed and self.status.state is State.PROMPT:
             return self._known.permits_at(self.status.line)
         return self._known.permits(self._exchange.reply.end + self._screen.line)
+
+    @property
+    def _is_at_bare_prompt(self) -> bool:
+        """The usual place for a command, where there is nothing to work out."""
+        is_ready = self.phase is Phase.READY and self.status.is_certain(State.PROMPT)
+        return is_ready and self._screen.line == self.status.line
 
     def _is_begun(self, status: Status) -> bool:
         return self.phase is Phase.TYPING and status.state not in AT_REST
@@ -245,6 +259,9 @@ class Dialogue:
 
     def _begin_line(self, status: Status, line: InputLine) -> InputLine:
         """Returns what is on the line already."""
+        if self._is_at_bare_prompt:
+            self._begin_exchange(status, [], is_blind=False)
+            return line
         earlier, scene, prompts = self._exchange, self._scene(), self._prompts
         may_be_at_work = status.state is State.RUNNING or (status.guessed and status.state is not State.INPUT)
         is_at_prompt = self.phase is Phase.READY or (status.state is State.PROMPT and scene.is_prompt(status.line))
@@ -259,7 +276,13 @@ class Dialogue:
             status = Status(State.PROMPT, True, prompts.latest)
         elif status.guessed:
             self._known.adopt_guess(status, earlier)
-        echo = Echo([status.line, *labels], prompts, at_question=status.state in ASKING)
+        self._begin_exchange(status, labels, is_blind=is_blind)
+        return line
+
+    def _begin_exchange(self, status: Status, labels: list[str], *, is_blind: bool) -> None:
+        """`labels` are further readings of what the line follows."""
+        earlier = self._exchange
+        echo = Echo([status.line, *labels], self._prompts, at_question=status.state in ASKING)
         self._exchange = Exchange(
             earlier.number + 1,
             status,
@@ -271,7 +294,6 @@ class Dialogue:
             overwrites_before=self._screen.overwrites,
         )
         self._lesson = None
-        return line
 
     def _withdraw(self, length: int) -> None:
         if self.phase is Phase.ECHO:

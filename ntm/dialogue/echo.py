@@ -37,7 +37,7 @@ class Sighting(NamedTuple):
 class Echo:
     def __init__(self, labels: list[str], prompts: Prompts, *, at_question: bool = False) -> None:
         """`labels` are the readings of what stands before the input."""
-        self._labels = {label.rstrip() for label in labels if label.strip()}
+        self._labels = sorted(filter(None, set(map(str.rstrip, labels))), key=len, reverse=True)
         self._prompts, self._at_question = prompts, at_question
         self._due = ""
         self._reached = {0}  # several, since the end of a message may or may not be echo
@@ -68,7 +68,7 @@ class Echo:
         self._reached = {0}
 
     def label_length(self, line: str) -> int:
-        length = max((len(label) for label in self._labels if line.startswith(label)), default=0)
+        length = len(next(filter(line.startswith, self._labels), ""))
         if self._at_question and (rest := _REST_OF_QUESTION.match(line, length)) and (length or len(rest[0]) > 2):
             return rest.end()
         return max(length, self._prompts.length_in(line))

@@ -59,6 +59,8 @@ class Sieve:
     def message_in(self, line: str) -> Passage | None:
         """For a line that may be unfinished."""
         prompt_length = self._prompts.length_in(line)
+        if prompt_length == len(line):
+            return None
         if prompt_length and self._rules.is_log(line[prompt_length:]):
             return Passage(line, 1, line[:prompt_length])
         before = self._rules.before_log(line)

@@ -88,6 +88,8 @@ class Prompts:
 
     def length_in(self, line: str) -> int:
         """How much of the line is a known prompt; 0 if it starts with none."""
+        if line == self.latest:
+            return len(line)
         text = line.lstrip()
         if not text.startswith(self._longest_first):
             return 0

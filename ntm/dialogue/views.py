@@ -38,6 +38,11 @@ class PendingLine(NamedTuple):
         return None if is_scrolled(shown) else [seen]
 
 
+NOTHING_PENDING = PendingLine(
+    RUNNING, InputLine(), "", "", is_heard=True, is_echoed=False, has_had_help=False, unseen=None
+)
+
+
 class EnteredLine(NamedTuple):
     number: int  # 0 stands for the greeting
     display: str

@@ -1,5 +1,7 @@
 """Removes secrets from one session's text, before anything stores or shows it."""
 
+from collections.abc import Sequence
+
 from ntm.dialects.schema import Mask
 from ntm.keys import CONTROL
 from ntm.masking import redaction
@@ -166,14 +168,14 @@ class Masker:
             skipped = len(text) - end + 1
         return joined, jumps
 
-    def _hidden(self, line: str, spans: list[Span]) -> list[Span]:
+    def _hidden(self, line: str, spans: Sequence[Span]) -> Sequence[Span]:
         if self._device_secrets:
             for start, end in spans:
                 self._vault.token(line[start:end], None)  # so that numbers rise from left to right
             return spans
         return [(start, end) for start, end in spans if self._vault.is_stored(line[start:end])]
 
-    def _replace(self, line: str, spans: list[Span]) -> str:
+    def _replace(self, line: str, spans: Sequence[Span]) -> str:
         for start, end in reversed(self._hidden(line, spans)):
             line = line[:start] + self._vault.token(line[start:end], None) + line[end:]
         return line

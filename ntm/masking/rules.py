@@ -80,6 +80,7 @@ class MaskRules:
         )
         self._characters = [word for word in shortest if len(word) == 1]
         self._rules_with = lru_cache(maxsize=1024)(self._select)
+        self.spans_alone = lru_cache(maxsize=16)(self._spans_alone)  # a command and its prompt are masked several times
 
     def lines_to_check(self, lines: str) -> list[int]:
         """Where each line starts that holds a rule's word."""
@@ -123,7 +124,7 @@ class MaskRules:
                 merged.append((start, end))
         return merged
 
-    def spans_alone(self, line: str) -> list[Span]:
+    def _spans_alone(self, line: str) -> Sequence[Span]:
         return self.spans(line, self.rules_for(line))
 
     def _select(self, words: frozenset[str]) -> LineRules:

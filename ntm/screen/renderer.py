@@ -51,7 +51,8 @@ class Renderer:
     @property
     def line(self) -> str:
         """The unfinished line, with trailing blanks only as far as the cursor."""
-        return self._line.text.rstrip(" ").ljust(min(self._line.cursor, len(self._line.text)))
+        text, cursor = self._line.text, self._line.cursor
+        return text if cursor >= len(text) else text.rstrip(" ").ljust(cursor)
 
     @property
     def cursor(self) -> int:

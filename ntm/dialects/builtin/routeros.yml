@@ -1,6 +1,6 @@
 # MikroTik RouterOS.
 family:
-  prompts: ['(?:\[[^\s@\]]+@|<)[^\]]+\] (?:/[\w /-]*)?(?:<SAFE>|>>?)']
+  prompts: ['(?:\[[^\s@\]]+@|<)[^\]]+\] ?(?:/[\w /-]*)?(?:<SAFE>|>>?)']
 line_questions: ['^numbers:']
 prompts: ['(?:\[[^\s@\]]{1,60}@|<)[^\]]{1,80}\] (?:/[\w /-]{0,120})?(?:<SAFE>|>>?)']
 continuations: ['[{("\[\\]+\.\.\. ?>?']
@@ -18,7 +18,7 @@ pagers:
   - {marker: '-- \[Q quit\|D dump(?:\|(?:right|left|up))+\]', key: q}
   - {marker: '-- \[Q quit\|D dump\|C-z pause[^\]]*\]', live: true, key: ''}
 clear_line:
-  - {prompt: '.*\] .*>', key: ctrl-c}
+  - {prompt: '.*\].*>', key: ctrl-c}
 masks:
   - {when: [snmp community, snmp/community], pattern: '\bsnmp[ /]community[ /](?:add|set)\b.*? name=<value>'}
   - {when: [trap-community], pattern: '\btrap-community=<value>'}

@@ -87,9 +87,7 @@ class _Writer:
 
     async def _check_key_that_answers(self, key: str) -> dict[str, object]:
         session, order = self._session, self._order
-        status = await settle(session)  # so that the line shows what earlier keys did to it
-        readiness.check_usable(session)
-        session.turns.check_ticket(self._ticket)
+        status = await self._settle()  # so that the line shows what earlier keys did to it
         if key in " \r\n" and not order.force:
             readiness.check_question_was_shown(session, status, order.called_at)
         return self._typist.judge_pending_line(status) if key in keys.RUNS_LINE else {}
@@ -134,9 +132,7 @@ class _Writer:
         limit = session.policy.runtime.max_write_bytes
         if sum(len(line.encode(errors="replace")) + 1 for line in order.lines) - 1 > limit:
             raise NtmError("limit_exceeded", f"data is over max_write_bytes ({limit}). Send it in parts.")
-        status = await settle(session)
-        readiness.check_usable(session)
-        session.turns.check_ticket(self._ticket)
+        status = await self._settle()
         if session.link.unsent_bytes > limit // 2:
             raise NtmError("session_busy", "The device has not taken the earlier input yet. Wait with terminal_read.")
         if order.needs_prompt and status.state is not State.PROMPT:
@@ -148,6 +144,15 @@ class _Writer:
             readiness.check_question_was_shown(session, status, order.called_at)
         if len(order.lines) > 1:
             guard.check_paste(session, status, order.lines, approved=order.approved)
+        return status
+
+    async def _settle(self) -> Status:
+        session = self._session
+        inputs, status = session.inputs, await settle(session)
+        readiness.check_usable(session)
+        session.turns.check_ticket(self._ticket)
+        if session.inputs != inputs:  # a login that went on, or another call's key
+            raise NtmError("session_busy", "Nothing was sent. Other input went out first. Read the reply, then decide.")
         return status
 
     def _takes_next_line(self, status: Status) -> bool:

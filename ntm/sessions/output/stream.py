@@ -168,6 +168,9 @@ class MaskedStream:
 
     def _draw(self, drawn: Drawn, prompt_length: PromptLength) -> None:
         """A piece of the device's text passes into the replay as it came, if masking has changed nothing."""
+        is_same_prompt = drawn.line == self._line and drawn.line.role is Role.WHOLE
+        if is_same_prompt and not (drawn.piece or self._undrawn):
+            return
         lines, self._undrawn = "".join(self._undrawn), []
         earlier_tail, self._line = self.tail, drawn.line
         self.tail = self._masked_tail(prompt_length)
