@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from ntm.dialects.commands import Classifier
 from ntm.dialects.patterns import ENDING, any_of, listed
 from ntm.dialects.schema import Dialect
-from ntm.keys import CLEAR_LINE
 
 
 class Permits:
@@ -16,5 +15,6 @@ class Permits:
         self.commands = every_family.with_reads_of([dialect.commands for dialect in dialects])
         self._clearing = [rule for dialect in dialects for rule in dialect.clear_line]
 
-    def clear_line_key(self, prompt: str) -> str:
-        return next((rule.key for rule in self._clearing if re.fullmatch(rule.prompt, prompt)), CLEAR_LINE)
+    def clear_line_key(self, prompt: str) -> str | None:
+        """None if no rule names another than the usual one."""
+        return next((rule.key for rule in self._clearing if re.fullmatch(rule.prompt, prompt)), None)

@@ -145,10 +145,10 @@ class Dialogue:
     @property
     def clear_line_key(self) -> str:
         line, exchange = self._screen.line, self._exchange
-        # A message may have cut the prompt that was drawn after help, so the one at which typing began comes first.
-        began_at = exchange.label if exchange.began_at.is_certain(State.PROMPT) else ""
-        prompt = (began_at or line[: self._prompts.length_in(line)] or exchange.echo.prompt or self.prompt).strip()
-        return self._known.permits_at(prompt).clear_line_key(prompt)
+        # A message may have cut any one of these, and a part of a prompt matches no rule.
+        readings = (line[: self._prompts.length_in(line)], exchange.echo.prompt, exchange.label, self.prompt)
+        found = (self._known.permits_at(prompt).clear_line_key(prompt.strip()) for prompt in readings if prompt)
+        return next(filter(None, found), keys.CLEAR_LINE)
 
     @property
     def commands(self) -> Classifier:
