@@ -93,7 +93,7 @@ class MaskedStream:
             self._stand_in = masked
         elif earlier is not None and not typed.is_new and not typed.text:
             self._stand_in = ""  # the secret may stand on the line until it is erased
-        if typed.is_entered:
+        if typed.is_entered and self._stand_in is not None:
             self._expect_echo_of(values)
 
     def _expect_echo_of(self, values: list[str]) -> None:
