@@ -14,6 +14,7 @@ from tests.simulation.referee import Block, Referee, Request, Violation
 from tests.support.virtual_ntm import VirtualNtm
 
 _STATUS = re.compile(r"^\[((?:session|error|host)=[^\]]*)\]\n?", re.MULTILINE)
+_HINT = re.compile(r"^\[The line is silent\..*\n?", re.MULTILINE)  # ntm's own words, which may part a line
 _SESSION = re.compile(r"sw(\d)-\w+")
 _PATIENT_S = 8
 
@@ -252,7 +253,7 @@ class Model:
                     if block.state not in ("running", "quiet"):
                         member.decides_at = len(member.referee.typed)
                     member.was_rejected |= "rejected" in keys
-                    member.referee.returned += block.text
+                    member.referee.returned += _HINT.sub("", block.text)
                     member.referee.judge_rejection(block, member.lines)
                     if judge_states:
                         member.referee.judge_state(block)
