@@ -91,7 +91,9 @@ def line_that_came_back(scene: Scene) -> Verdict | None:
     """It took a command and stands there again, so it is a prompt whatever its shape."""
     exchange = scene.exchange
     began_at, echo = exchange.began_at, exchange.echo
-    is_label = scene.line and len(scene.standing) == 1 and echo.is_label(scene.line) and echo.is_bare(scene.line)
+    # Not any other reading of where it was typed: that may be the start of a message, which the next one repeats.
+    starts_as_label = scene.line and scene.line.strip().startswith(exchange.label.strip())
+    is_label = starts_as_label and len(scene.standing) == 1 and echo.is_label(scene.line) and echo.is_bare(scene.line)
     is_back = exchange.has_ended_line and (is_label or has_counted_on(exchange.label, scene.line))
     was_taken_elsewhere = echo.has_begun and not (echo.is_labelled and (not echo.prompt or echo.is_label(echo.prompt)))
     if not (began_at.guessed and is_back) or was_taken_elsewhere:
@@ -109,7 +111,8 @@ def line_that_came_back(scene: Scene) -> Verdict | None:
 def continuation(scene: Scene) -> Verdict | None:
     if not scene.line or scene.rules.kind(scene.line) != "continuation":
         return None
-    if any(scene.rules.kind(line) == "prompt" for line in scene.standing):
+    readings = [*scene.standing, *scene.exchange.trail.ending_in(scene.line)]
+    if any(scene.rules.kind(line) == "prompt" for line in readings):
         return None  # the end of a prompt that a message has cut
     if _expects_new_prompt(scene):
         return guess(State.PROMPT, scene.line, CLEAR_S)

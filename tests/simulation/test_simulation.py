@@ -13,6 +13,15 @@ from tests.simulation.run import check
 SEEDS, PART = 2000, 250
 
 
+# Each of these found a fault that is too rare for the first 2,000.
+RARE_SEEDS = [7044, 9395, 10334, 17366, 27395, 48881, 55251, 57946, 64658, 84019, 108271, 121834]
+
+
+@pytest.mark.parametrize("seed", RARE_SEEDS)
+def test_a_rare_seed(seed):
+    check(seed)
+
+
 @pytest.mark.parametrize("first", range(0, SEEDS, PART))
 def test_seeds(first):
     for seed in range(first, first + PART):

@@ -40,18 +40,18 @@ class Expectation(NamedTuple):
 class Results:
     def __init__(self, masker: Masker) -> None:
         self._masker = masker
-        self._expected: dict[int, Expectation] = {}  # of the latest line, by its number in the dialogue
+        self._expected, self._expected_of = Expectation(), 0  # the latest line, by its number in the dialogue
         self._reported = 0  # the number of the latest line whose result has been told
         self._late_refusal_reported = 0
         self._outputs: dict[str, range] = {}  # by command, for `diff`
 
     def expect(self, number: int, expectation: Expectation) -> None:
-        self._expected = {number: expectation}
+        self._expected, self._expected_of = expectation, number
 
     def take(self, line: EnteredLine, output: range) -> Result:
         if line.number <= self._reported:
             return Result()
-        expected = self._expected.get(line.number, Expectation())
+        expected = self._expected if line.number == self._expected_of else Expectation()
         rejected, warnings = [], ["help_in_line"] if line.is_cut_by_help else []
         if line.follows_refusal and line.number > self._late_refusal_reported:
             self._late_refusal_reported = line.number
