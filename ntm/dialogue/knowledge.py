@@ -27,8 +27,10 @@ class Knowledge:
         """The device certainly stands at a prompt or a question."""
         self.free_text = None
         if status.state is State.PROMPT:
-            came_back = exchange.began_at.guessed and exchange.echo.is_label(status.line)
-            self._learn_prompt(status.line, exchange, is_proven=came_back)
+            came_back = exchange.echo.is_label(status.line)
+            self._learn_prompt(status.line, exchange, is_proven=came_back and exchange.began_at.guessed)
+            if came_back and exchange.echo.has_text:
+                self.prompts.prove()  # messages may have hidden that the echo followed it
 
     def note_free_text(self, readings: list[str]) -> None:
         """`readings` are those of the line that announced it."""
