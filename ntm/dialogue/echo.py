@@ -37,7 +37,7 @@ class Sighting(NamedTuple):
 class Echo:
     def __init__(self, labels: list[str], prompts: Prompts, *, at_question: bool = False) -> None:
         """`labels` are the readings of what stands before the input."""
-        self._labels = sorted(filter(None, set(map(str.rstrip, labels))), key=len, reverse=True)
+        self._labels = sorted(filter(None, set(map(str.strip, labels))), key=len, reverse=True)
         self._prompts, self._at_question = prompts, at_question
         self._due = ""
         self._reached = {0}  # several, since the end of a message may or may not be echo
@@ -68,14 +68,16 @@ class Echo:
         self._reached = {0}
 
     def label_length(self, line: str) -> int:
-        length = len(next(filter(line.startswith, self._labels), ""))
+        text = line.lstrip()  # a message may have parted a label from its indent
+        label = next(filter(text.startswith, self._labels), None)
+        length = len(line) - len(text) + len(label) if label else 0
         if self._at_question and (rest := _REST_OF_QUESTION.match(line, length)) and (length or len(rest[0]) > 2):
             return rest.end()
         return max(length, self._prompts.length_in(line))
 
     def is_label(self, line: str) -> bool:
         """The line is the one at which typing began, perhaps with the rest of its punctuation."""
-        return any(line.strip().startswith(label.lstrip()) for label in self._labels)
+        return any(map(line.lstrip().startswith, self._labels))
 
     def is_bare(self, line: str) -> bool:
         """The line holds no more than what stood before the input."""
