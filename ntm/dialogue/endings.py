@@ -150,7 +150,8 @@ def progress(scene: Scene) -> Verdict | None:
 def new_prompt(scene: Scene) -> Verdict | None:
     rules = scene.rules
     for line in scene.standing:
-        if scene.prompts.is_variant(line) and not rules.is_not_prompt(line):
+        is_joined_to_repaint = line != scene.standing[0] and scene.prompts.length_in(line)
+        if scene.prompts.is_variant(line) and not (rules.is_not_prompt(line) or is_joined_to_repaint):
             return certain(State.PROMPT, line, CLEAR_S)
     shaped = [line for line in scene.standing if rules.kind(line) == "prompt"]
     if not shaped:

@@ -14,7 +14,23 @@ SEEDS, PART = 2000, 250
 
 
 # Each of these found a fault that is too rare for the first 2,000.
-RARE_SEEDS = [7044, 9395, 10334, 17366, 27395, 48881, 55251, 57946, 64658, 84019, 108271, 121834, 135296, 137298]
+RARE_SEEDS = [
+    7044,
+    9395,
+    10334,
+    17366,
+    27395,
+    48881,
+    55251,
+    57946,
+    64658,
+    84019,
+    108271,
+    121834,
+    135296,
+    137298,
+    154063,
+]
 
 
 @pytest.mark.parametrize("seed", RARE_SEEDS)
