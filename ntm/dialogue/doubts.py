@@ -69,8 +69,11 @@ def line_was_typed_ahead(verdict: Verdict, scene: Scene) -> Verdict:
 def keys_are_under_way(verdict: Verdict, scene: Scene) -> Verdict:
     """What the device prints before it has read a key says nothing of what that key will do."""
     ahead = scene.exchange.typed_ahead
-    if not ahead or (verdict.status.state is State.PROMPT and ahead.is_empty):
+    if not ahead:
         return verdict
+    if verdict.status.state is State.PROMPT and ahead.is_empty:
+        # Ctrl-C may draw one more prompt, which only an echo would tell from that of the next line.
+        return verdict if scene.habits.has_echoed else verdict.held(PAUSE_S)
     return verdict.doubted(PAUSE_S)
 
 
