@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from ntm.dialogue import endings
+from ntm.dialogue.echo import squeezed
 from ntm.dialogue.exchange import Stage
 from ntm.dialogue.scene import Scene, first_verdict
 from ntm.dialogue.state import ASKING, DOUBT_S, EDIT_S, LOGIN_S, NOT_YET, PAUSE_S, State, Verdict
@@ -49,7 +50,9 @@ def copy_of_echo_is_due(verdict: Verdict, scene: Scene) -> Verdict:
     """An editor that draws the entered line a second time starts with its prompt."""
     exchange = scene.exchange
     is_first_line = exchange.stage is Stage.ECHOED and exchange.echo.has_begun and not exchange.reply
-    if not (is_first_line and scene.has_overwritten and verdict.status.line.strip() == exchange.label.strip()):
+    if not (is_first_line and scene.has_overwritten):
+        return verdict
+    if squeezed(verdict.status.line) != squeezed(exchange.label):  # a cut prompt may have gained or lost a blank
         return verdict
     if scene.habits.copies_echo is None:
         return verdict.held(EDIT_S)
