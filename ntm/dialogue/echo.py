@@ -67,6 +67,10 @@ class Echo:
         """The device has printed something else, and will draw the line anew."""
         self._reached = {0}
 
+    def forget(self) -> None:
+        """What seemed to be its start was that of an earlier line's echo."""
+        self._reached, self.has_begun, self.is_labelled, self.prompt = {0}, False, False, ""
+
     def label_length(self, line: str) -> int:
         text = line.lstrip()  # a message may have parted a label from its indent
         label = next(filter(text.startswith, self._labels), None)

@@ -200,6 +200,7 @@ class Exchange:
         if not (self._owed_echoes and (sighting := self._owed_echoes[0].find(line))):
             return False
         self._owed_echoes[0].take(sighting)
+        self.echo.forget()
         self._habits.note_echo()
         if self._owed_echoes[0].is_complete:
             self._owed_echoes.popleft()
