@@ -12,6 +12,7 @@ class Permits:
     def __init__(self, dialects: Sequence[Dialect], every_family: Classifier) -> None:
         self.is_line_question = any_of(listed(dialects, "line_questions"), ENDING).search
         self.is_shell = any(dialect.family.shell for dialect in dialects)
+        self.line_end = next((dialect.line_end for dialect in dialects if dialect.line_end), None)
         self.commands = every_family.with_reads_of([dialect.commands for dialect in dialects])
         self._clearing = [rule for dialect in dialects for rule in dialect.clear_line]
 

@@ -18,6 +18,7 @@ def _known_key(name: str) -> str:
 Key = Annotated[str, AfterValidator(_known_key)]
 Words = Annotated[list[Annotated[str, Field(pattern="^[ -~]+$"), AfterValidator(str.lower)]], Field(min_length=1)]
 Command = Annotated[str, Field(pattern=r"\S")]
+LineEnd = Literal["cr", "crlf", "crnul"]
 Kind = Literal["prompt", "continuation", "question", "username", "password", "secret", "pager", "progress", "other"]
 
 
@@ -116,6 +117,7 @@ class Dialect(Section):
     text_notices: list[str] = []
     pagers: list[Pager] = []
     clear_line: list[LineClearing] = []
+    line_end: LineEnd | None = None  # what Enter is over Telnet
     commands: Commands = Commands()
     masks: list[Mask] = []
     secret_types: list[str] = []

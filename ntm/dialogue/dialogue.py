@@ -11,6 +11,7 @@ from ntm import keys
 from ntm.dialects.commands import Classifier
 from ntm.dialects.permits import Permits
 from ntm.dialects.rulebook import Rulebook
+from ntm.dialects.schema import LineEnd
 from ntm.dialogue import answers, endings, views
 from ntm.dialogue.answers import Lesson, LineQuestions, Manner
 from ntm.dialogue.echo import Echo
@@ -154,6 +155,11 @@ class Dialogue:
     def commands(self) -> Classifier:
         """It knows the reads of those families alone that can be at this prompt."""
         return self._permits().commands
+
+    @property
+    def line_end(self) -> LineEnd | None:
+        """What the family at this prompt or greeting wants for Enter over Telnet, if it has a wish."""
+        return self._permits().line_end
 
     @property
     def is_silent_line(self) -> bool:

@@ -1,7 +1,8 @@
 # Huawei SmartAX OLTs (MA56xx, MA58xx).
 family:
   prompts: ['[\w][\w.:/|+~* -]{0,80}(?:\([\w.:/@+ ,*-]{1,80}\))* ?[>#]', '[\w.-]{1,60}\(diagnose\)%%']
-line_questions: ['\(y/n\)\[[yn]\]:', '\{ ?[^{}]*\}:']
+# Many makers share the prompt, and some take one key at (Y/N)[N], so only this exact form counts.
+line_questions: ['\? ?(?-i:\(y/n\)\[[yn]\]:)', '\{ ?[^{}]*\}:']
 log_blocks:
   - {start: '! ?\d+ ?\[[^\]]*\]|! (?:FAULT|RECOVERY|EVENT|RUNNING) [A-Z]+ |ALARM \d+ ', end: '-+ ?END'}
 prompts: ['[\w.-]{1,60}\(diagnose\)%%']
