@@ -1,14 +1,12 @@
 """Classes a command line as a read, a change or destructive, by the dialects' command tables."""
 
-import copy
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import dropwhile
 
+from ntm.dialects.command_tables import Table
 from ntm.dialects.schema import Commands
 
 
@@ -32,96 +30,23 @@ _HARMLESS_REDIRECTION = re.compile(r"\d?> ?(?:/dev/null|&\d)(?!\S)")
 _SUBSTITUTION = re.compile(r"[$<]\(|`")
 
 
-class _Word:
-    """`rel[oad]|reboot|flash:*`: alternatives, each with an optional ending or a glob."""
-
-    def __init__(self, source: str) -> None:
-        self.spellings: set[str] = set()
-        self.globs: list[str] = []
-        for choice in source.split("|"):
-            if "*" in choice:
-                self.globs.append(choice)
-            else:
-                stem, _, ending = choice.partition("[")
-                ending = ending.removesuffix("]")
-                self.spellings.update(stem + ending[:length] for length in range(len(ending) + 1))
-
-    def matches(self, word: str) -> bool:
-        return word in self.spellings or any(fnmatchcase(word, glob) for glob in self.globs)
-
-
-class _Pattern:
-    """The first words of a command. `...` skips any words, and a final `$` allows no more."""
-
-    def __init__(self, source: str) -> None:
-        parts = source.lower().split()
-        self._exact = parts[-1] == "$"
-        self.words = [None if part == "..." else _Word(part) for part in parts[: -1 if self._exact else None]]
-        self.weight = sum(part not in ("...", "*") for part in parts)
-
-    def may_start(self, word: str) -> bool:
-        return not self.words or self.words[0] is None or self.words[0].matches(word)
-
-    def match(self, words: Sequence[str]) -> int:
-        """How many words it covers; 0 if it does not match."""
-        ends = {0}
-        for word in self.words:
-            if word is None:
-                ends = set(range(min(ends), len(words) + 1))
-            else:
-                ends = {end + 1 for end in ends if end < len(words) and word.matches(words[end])}
-            if not ends:
-                return 0
-        return max(ends) if not self._exact or len(words) in ends else 0
-
-
-class _Table:
-    def __init__(self, sources: Iterable[str]) -> None:
-        self._by_first_word: dict[str, list[_Pattern]] = defaultdict(list)
-        self._others: list[_Pattern] = []
-        for pattern in map(_Pattern, set(sources)):
-            first = pattern.words[0] if pattern.words else None
-            if first is None or first.globs:
-                self._others.append(pattern)
-            else:
-                for spelling in first.spellings:
-                    self._by_first_word[spelling].append(pattern)
-        self._starting_with = lru_cache(maxsize=1024)(self._find_starting_with)
-
-    def weight(self, words: Sequence[str]) -> int:
-        """How specific the best match is; 0 for none."""
-        candidates = self._starting_with(words[0]) if words else []
-        return max(pattern.weight if pattern.match(words) else 0 for pattern in candidates) if candidates else 0
-
-    def length(self, words: Sequence[str]) -> int:
-        """How many words the longest match covers."""
-        candidates = self._starting_with(words[0]) if words else []
-        return max(pattern.match(words) for pattern in candidates) if candidates else 0
-
-    def _find_starting_with(self, word: str) -> list[_Pattern]:
-        return [*self._by_first_word.get(word, ()), *(pattern for pattern in self._others if pattern.may_start(word))]
+def _table(dialects: Sequence[Commands], name: str) -> Table:
+    return Table(commands.expanded(source) for commands in dialects for source in getattr(commands, name))
 
 
 class Classifier:
-    def __init__(self, dialects: Sequence[Commands]) -> None:
-        def table(name: str) -> _Table:
-            return _Table(source for commands in dialects for source in getattr(commands, name))
-
-        self._classes = {kind: table(str(kind)) for kind in CommandClass}
-        self._prefixes, self._remarks, self._hops = table("prefixes"), table("remarks"), table("hops")
-        self._remote_logins = table("remote_logins")
-        self._filters, self._writing_filters = table("filters"), table("writing_filters")
-        self._start_caches()
-
-    def with_reads_of(self, dialects: Sequence[Commands]) -> "Classifier":
-        """One that knows only these dialects' reads. Its other tables protect, and so stay whole."""
-        narrowed = copy.copy(self)
-        reads = _Table(source for commands in dialects for source in commands.read)
-        narrowed._classes = {**self._classes, CommandClass.READ: reads}
-        narrowed._start_caches()
-        return narrowed
-
-    def _start_caches(self) -> None:
+    def __init__(self, every: Sequence[Commands], own: Sequence[Commands]) -> None:
+        """`own` are the dialects of the device's possible families. Only they can make a command milder."""
+        self._classes = {kind: _table(own, str(kind)) for kind in (CommandClass.READ, CommandClass.CHANGE)}
+        self._classes[CommandClass.DESTRUCTIVE] = _table(every, "destructive")
+        self._prefixes, self._own_prefixes = _table(every, "prefixes"), _table(own, "prefixes")
+        self._hops, self._remote_logins = _table(every, "hops"), _table(every, "remote_logins")
+        self._remarks, self._filters = _table(own, "remarks"), _table(own, "filters")
+        self._writing_filters = _table(every, "writing_filters")
+        # Elsewhere, brackets also hold lists and character classes, so only a known command counts.
+        self._unknown_in_brackets = (
+            CommandClass.CHANGE if any(commands.nested for commands in own) else CommandClass.READ
+        )
         self.classify = lru_cache(maxsize=_CACHED_LINES)(self._classify)
         self.is_remote_login = lru_cache(maxsize=256)(self._is_remote_login)
 
@@ -132,7 +57,7 @@ class Classifier:
     def _is_remote_login(self, line: str) -> bool:
         return self._starts_with(self._remote_logins, line)
 
-    def _starts_with(self, table: _Table, line: str) -> bool:
+    def _starts_with(self, table: Table, line: str) -> bool:
         words = _words(line)
         prefix = self._prefixes.length(words)
         return bool(table.weight(words) or (prefix and table.weight(words[prefix:])))
@@ -168,23 +93,29 @@ class Classifier:
         return worst
 
     def _nested_classes(self, stage: str, depth: int) -> Iterator[CommandClass]:
-        if not _SUBSTITUTION.search(stage):
+        if not (_SUBSTITUTION.search(stage) or "$[" in stage):
             stage = re.sub(_QUOTED, "", stage)
         for nested in _NESTED.finditer(stage):
-            # Brackets also hold lists and character classes, so only a known command counts.
-            yield self._known_class(nested[nested.lastindex or 0], CommandClass.READ, depth)
+            yield self._known_class(nested[nested.lastindex or 0], self._unknown_in_brackets, depth)
 
     def _known_class(self, command: str, otherwise: CommandClass, depth: int) -> CommandClass:
         words = _words(command)
         if not words:
             return CommandClass.READ
-        if length := self._prefixes.length(words):
-            if depth > _MAX_PREFIXES:
-                return CommandClass.DESTRUCTIVE
-            inner = dropwhile(lambda word: word.startswith("-"), words[length:])
-            return self._classify(" ".join(";" if word == "-c" else word for word in inner), depth + 1)
-        weight, kind = max((table.weight(words), kind) for kind, table in self._classes.items())
-        return kind if weight else otherwise
+        weight, listed = max((table.weight(words), kind) for kind, table in self._classes.items())
+        kind, length = listed if weight else otherwise, self._prefixes.length(words)
+        if not length or kind is CommandClass.DESTRUCTIVE:
+            return kind
+        if depth > _MAX_PREFIXES:
+            return CommandClass.DESTRUCTIVE
+        inner = list(dropwhile(lambda word: word.startswith("-"), words[length:]))
+        if (option := words[length - 1]).startswith("-"):  # it may bring further commands
+            inner = [";" if word == option else word for word in inner]
+        inner_kind = self._classify(" ".join(inner), depth + 1)
+        if self._own_prefixes.length(words):
+            return inner_kind
+        # Another family's prefix may be a command of its own here, as `run` and `top` are.
+        return inner_kind if inner_kind is CommandClass.DESTRUCTIVE else kind
 
 
 def _words(text: str) -> list[str]:

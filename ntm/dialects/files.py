@@ -23,7 +23,7 @@ def load_dialect(path: Path) -> Dialect:
             if problem := pattern_problem(pattern):
                 raise yaml_file.FileError(f"{path}: mend the pattern {pattern!r}: {problem}.")
         for pattern in [*dialect.text_commands, *dialect.menus, *(mask.pattern for mask in dialect.masks)]:
-            if not any(group in pattern for group in ("(", "<value>", "<rest>")):
+            if not any(group in pattern for group in ("(", "<value>", "<rest>", "<phrase>")):
                 raise yaml_file.FileError(f"{path}: the pattern {pattern!r} needs a (group).")
     return dialect
 
@@ -37,7 +37,8 @@ def load_rulebook(config_dir: Path | None = None) -> Rulebook:
 def _rulebook(own: tuple[tuple[Path, int], ...]) -> Rulebook:
     # The user's come first, so that their pager keys and line-clearing keys win a tie.
     try:
-        return Rulebook({str(path): load_dialect(path) for path in [*dict(own), *files_in(BUILT_IN)]})
+        dialects = {str(path): load_dialect(path) for path in [*dict(own), *files_in(BUILT_IN)]}
+        return Rulebook(dialects, [str(path) for path, _ in own])
     except re.error as error:
         names = ", ".join(str(path) for path, _ in own)
         raise yaml_file.FileError(

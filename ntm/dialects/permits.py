@@ -9,11 +9,13 @@ from ntm.dialects.schema import Dialect
 
 
 class Permits:
-    def __init__(self, dialects: Sequence[Dialect], every_family: Classifier) -> None:
+    def __init__(self, dialects: Sequence[Dialect], every_family: Sequence[Dialect]) -> None:
         self.is_line_question = any_of(listed(dialects, "line_questions"), ENDING).search
         self.is_shell = any(dialect.family.shell for dialect in dialects)
         self.line_end = next((dialect.line_end for dialect in dialects if dialect.line_end), None)
-        self.commands = every_family.with_reads_of([dialect.commands for dialect in dialects])
+        self.commands = Classifier(
+            [dialect.commands for dialect in every_family], [dialect.commands for dialect in dialects]
+        )
         self._clearing = [rule for dialect in dialects for rule in dialect.clear_line]
 
     def clear_line_key(self, prompt: str) -> str | None:

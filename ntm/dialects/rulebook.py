@@ -1,7 +1,7 @@
 """All dialects together. What protects applies to every device; what permits, only where its family can be."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from ntm.dialects import patterns
 from ntm.dialects.commands import Classifier
 from ntm.dialects.patterns import ANYWHERE, ENDING, OPENING, WHOLE, any_of
 from ntm.dialects.permits import Permits
-from ntm.dialects.schema import Dialect, Kind, LogBlock, Pager
+from ntm.dialects.schema import Dialect, Family, Kind, LogBlock, Pager
 
 _LOOK_BACK = 240  # prompts, questions and markers are short, and matching must not grow with a line
 _ASKING: tuple[Kind, ...] = ("question", "secret", "password", "username")
@@ -22,8 +22,8 @@ class Marker(NamedTuple):
 
 
 class Rulebook:
-    def __init__(self, by_name: Mapping[str, Dialect]) -> None:
-        self._by_name = by_name
+    def __init__(self, by_name: Mapping[str, Dialect], users_own: Collection[str] = ()) -> None:
+        self._by_name, self._users_own = by_name, users_own
         self.dialects = dialects = list(by_name.values())
 
         def listed(*names: str) -> list[str]:
@@ -50,6 +50,7 @@ class Rulebook:
         self.says_connected = any_of(listed("connections"), ANYWHERE).search
         self.is_log = any_of(listed("logs"), OPENING).match
         self._log_anywhere = any_of(listed("logs"), r"(?=.{{0,80}}%)(?:{})")
+        self.next_log_in_line = re.compile(r"%%?[A-Z\d][\w/-]{2,60}[:(]").search  # where `before_log` may find one
         self._log_lines = any_of(listed("logs"), r"(?m)(?:[ \t]*+(?:{}).*+\n)*+")
         self._blocks = [block for dialect in dialects for block in dialect.log_blocks]
         starts = [block.start for block in self._blocks]
@@ -62,7 +63,8 @@ class Rulebook:
         self._text_notices = [re.compile(pattern) for pattern in listed("text_notices")]
         pagers = sorted((pager for dialect in dialects for pager in dialect.pagers), key=lambda pager: pager.by_form)
         self._pagers = [(pager, any_of([pager.marker], r"{}\s*$")) for pager in pagers]
-        self.commands = Classifier([dialect.commands for dialect in dialects])  # with the reads of every family
+        tables = [dialect.commands for dialect in dialects]
+        self.commands = Classifier(tables, tables)  # for whatever does not depend on the family
         self.kind = lru_cache(maxsize=512)(self._kind)
         self.marker = lru_cache(maxsize=512)(self._marker)
         self.permits = lru_cache(maxsize=64)(self._permits)
@@ -140,10 +142,16 @@ class Rulebook:
         )
 
     def _permits(self, families: frozenset[str]) -> Permits:
-        def applies(name: str, dialect: Dialect) -> bool:
-            return name in families or not (dialect.family.prompts or dialect.family.banners)
+        exclusive = {name for name in families if name in self._by_name and self._by_name[name].family.exclusive}
 
-        return Permits([dialect for name, dialect in self._by_name.items() if applies(name, dialect)], self.commands)
+        def applies(name: str, family: Family) -> bool:
+            if exclusive and name not in self._users_own:
+                return name in exclusive
+            return name in families or not (family.prompts or family.banners)
+
+        return Permits(
+            [dialect for name, dialect in self._by_name.items() if applies(name, dialect.family)], self.dialects
+        )
 
     def menu_in(self, prompt: str) -> str:
         """The path that the prompt shows, which the device puts before each command."""

@@ -15,8 +15,10 @@ def _known_key(name: str) -> str:
     return key_text(name) or name
 
 
+_LIST_NAME = re.compile(r"(?<![^\s|{])@(\w+)")
 Key = Annotated[str, AfterValidator(_known_key)]
-Words = Annotated[list[Annotated[str, Field(pattern="^[ -~]+$"), AfterValidator(str.lower)]], Field(min_length=1)]
+WordList = list[Annotated[str, Field(pattern="^[ -~]+$"), AfterValidator(str.lower)]]
+Words = Annotated[WordList, Field(min_length=1)]
 Command = Annotated[str, Field(pattern=r"\S")]
 LineEnd = Literal["cr", "crlf", "crnul"]
 Kind = Literal["prompt", "continuation", "question", "username", "password", "secret", "pager", "progress", "other"]
@@ -41,6 +43,7 @@ class Family(Section):
 
     prompts: list[str] = []
     banners: list[str] = []
+    exclusive: bool = False  # such a prompt is no other built-in family's, and takes none of their commands
     shell: bool = False  # commands print what they like, so output after a change is no sign of trouble
 
 
@@ -57,7 +60,26 @@ class Mask(Section):
     after: str | None = None  # a heading: `when` is then looked for in it, and `pattern` in later lines
     until: str | None = None
     until_blank: bool = False
+    indented: bool = False  # it ends at a line that is not indented more than the heading
     lines: int = Field(200, gt=0)
+    spares: bool = False  # its groups are no secrets, whatever other rules say
+
+
+class SecretWords(Section):
+    """The words from which ntm tells a secret's name, and its value from other text."""
+
+    strong: WordList = []
+    weak: WordList = []
+    vague: WordList = []
+    qualifiers: WordList = []
+    contexts: dict[str, WordList] = {}
+    public: WordList = []
+    endings: WordList = []
+    settings: WordList = []
+    attributes: WordList = []
+    no_values: WordList = []
+    articles: WordList = []
+    fillers: WordList = []
 
 
 class Wrap(Section):
@@ -66,6 +88,7 @@ class Wrap(Section):
 
 
 class Commands(Section):
+    words: dict[str, Command] = {}  # alternatives that the tables below name as @name
     read: list[Command] = []
     change: list[Command] = []
     destructive: list[Command] = []
@@ -75,6 +98,10 @@ class Commands(Section):
     remarks: list[Command] = []
     hops: list[Command] = []
     remote_logins: list[Command] = []
+    nested: bool = False  # whatever stands in [brackets] is run as a command
+
+    def expanded(self, pattern: str) -> str:
+        return _LIST_NAME.sub(lambda found: self.words.get(found[1], found[0]), pattern)
 
 
 class Examples(Section):
@@ -120,6 +147,7 @@ class Dialect(Section):
     line_end: LineEnd | None = None  # what Enter is over Telnet
     commands: Commands = Commands()
     masks: list[Mask] = []
+    secret_words: SecretWords = SecretWords()
     secret_types: list[str] = []
     prose: list[str] = []
     wraps: list[Wrap] = []

@@ -70,7 +70,7 @@ class Dialogue:
                 continue
             lines = screen.feed(piece)
             self._take(self._pages.push(self._sieve.sift(lines), at_prompt=self._prompts.is_known(screen.line)), now)
-            line = views.cursor_line(self.phase, RUNNING, self._exchange, self._prompts, screen, self._pages)
+            line = views.cursor_line(self.phase, RUNNING, self._exchange, self._known, screen, self._pages)
             self._events.append(Drawn(line, piece, lines, screen.edited, is_jump=index % 2 == 1))
         if answer := screen.take_answers():
             self._events.append(Queried(answer))
@@ -137,6 +137,11 @@ class Dialogue:
         exchange = self._exchange
         seems_unechoed = exchange.reply and not exchange.echo.has_begun
         return self.phase is Phase.ECHO and exchange.needs_echo and not seems_unechoed
+
+    @property
+    def has_shown_input(self) -> bool:
+        """The device has echoed all of the latest line, so that was no password."""
+        return self._exchange.echo.has_begun and self._exchange.echo.is_complete
 
     @property
     def typed(self) -> InputLine:
@@ -281,7 +286,7 @@ class Dialogue:
         elif status.state is State.RUNNING and self.phase is Phase.READY:
             status = Status(State.PROMPT, True, prompts.latest)
         elif status.guessed:
-            self._known.adopt_guess(status, earlier)
+            self._known.adopt_guess(status, earlier, is_on_message=bool(scene.message))
         self._begin_exchange(status, labels, is_blind=is_blind)
         return line
 
@@ -367,5 +372,5 @@ class Dialogue:
         self._redraw()
 
     def _redraw(self) -> None:
-        line = views.cursor_line(self.phase, self.status, self._exchange, self._prompts, self._screen, self._pages)
+        line = views.cursor_line(self.phase, self.status, self._exchange, self._known, self._screen, self._pages)
         self._events.append(Drawn(line))

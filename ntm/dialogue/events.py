@@ -32,6 +32,7 @@ class Role(Enum):
     """What the unfinished line is."""
 
     OUTPUT = auto()
+    MESSAGE = auto()
     WHOLE = auto()  # a prompt or a question, to which the device adds nothing
     ECHO = auto()
     REST_OF_ECHO = auto()  # below a wrap or a message
@@ -63,6 +64,7 @@ class TypedAhead(NamedTuple):
 
 class Printed(NamedTuple):
     lines: str
+    message_start: int | None = None  # for log lines and alarms: where they begin, after any text that they cut
 
 
 class Echoed(NamedTuple):

@@ -274,7 +274,7 @@ class Exchange:
         self.reply.add(lines)
 
     def _take_message(self, passage: Passage) -> list[Event]:
-        event: Event = Printed(passage.text)
+        event: Event = Printed(passage.text, len(passage.before))
         ending: list[Event] = []
         self.seems_unechoed = False
         if self.stage in (Stage.OPEN, Stage.ENTERED) and not passage.is_block:

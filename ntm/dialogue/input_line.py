@@ -17,6 +17,10 @@ class InputLine:
     def is_empty(self) -> bool:
         return not self.text and not self.may_hold_more
 
+    @property
+    def has_secret(self) -> bool:
+        return self.display != self.text
+
     def with_typed(self, typed: str, display: str | None = None) -> "InputLine":
         if not keys.CONTROL.search(typed):
             shown = typed if display is None else display
@@ -38,7 +42,7 @@ class InputLine:
 
     def cut_short(self, count: int) -> "InputLine":
         kept = max(0, len(self.text) - count)
-        display = self.text[:kept] if self.display == self.text else self.display
+        display = self.display if self.has_secret else self.text[:kept]
         return replace(self, text=self.text[:kept], display=display, is_edited=True)
 
     def unseen_readings(self) -> list[str] | None:

@@ -36,14 +36,15 @@ class Knowledge:
         """`readings` are those of the line that announced it."""
         self.free_text = next(filter(None, (free_text.announced_in(line, self.rules) for line in readings)), None)
 
-    def adopt_guess(self, status: Status, exchange: Exchange) -> None:
+    def adopt_guess(self, status: Status, exchange: Exchange, *, is_on_message: bool) -> None:
         """Whoever types at a guess has decided that it is right."""
         if status.state is State.INPUT and not (status.line or self.free_text):
             self.free_text = free_text.begun_by(exchange.line.text, self.rules)
         if status.state is not State.PROMPT:
             return
         is_unechoed = exchange.stage is Stage.ENTERED and exchange.seems_unechoed and not exchange.echo.has_begun
-        if is_unechoed and exchange.needs_echo and not exchange.is_blind:
+        may_be_late = exchange.is_blind or is_on_message  # the line end was the message's, and the echo is to come
+        if is_unechoed and exchange.needs_echo and not may_be_late:
             self.habits.note_missing_echo()
         self._learn_prompt(status.line, exchange)
 

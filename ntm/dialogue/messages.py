@@ -8,10 +8,11 @@ from ntm.dialects.schema import LogBlock
 from ntm.dialogue.prompts import Prompts
 
 # Bulk output is not read line by line. Only its first lines can be an echo or a refusal, and only a
-# message near its end can hide what the device waits at.
+# message near its end can hide what the device waits at. One in its middle can still cut a secret's line.
 _FIRST_LINES = 4
 _LAST_CHARACTERS = 2048
 _LOOK_BACK = 100
+_SIGNS_OF_MESSAGES = {":": re.compile(r":[0-5]\d:[0-5]\d(?:[ .+-]|: )"), "%": re.compile("%[%A-Z]")}
 _MAY_WAIT = re.compile(r"[>#$%\]):?-]\s*$")
 _JOINT = re.compile(r"(?<=[a-z\d.])(?=[A-Z]| {2,}[A-Z])")
 
@@ -37,9 +38,10 @@ class Sieve:
         passages: list[Passage] = []
         position = own_start = own_lines = 0
         self._is_short_read = len(lines) < _LAST_CHARACTERS
+        search_from = 0 if self._is_short_read or _may_hold_message(lines) else len(lines) - _LAST_CHARACTERS
         while position < len(lines):
             if own_lines >= _FIRST_LINES and not self._block:
-                position = self._skip_own_lines(lines, position)
+                position = self._skip_own_lines(lines, max(position, search_from), position)
             end = lines.index("\n", position) + 1
             if message := self._finished_message(lines[position:end]):
                 if len(lines) - end > _LAST_CHARACTERS and not (message.before or self._block):
@@ -66,13 +68,13 @@ class Sieve:
         before = self._rules.before_log(line)
         return None if before is None else Passage(line, 1, before, self._text_after(line[len(before) :]))
 
-    def _skip_own_lines(self, lines: str, position: int) -> int:
+    def _skip_own_lines(self, lines: str, search_from: int, position: int) -> int:
         """Where the next line starts that is worth a look."""
-        search_from = position - 1
-        if not self._rules.next_log(lines, max(search_from, len(lines) - _LAST_CHARACTERS)):
-            search_from = len(lines)
-        found = self._rules.next_log(lines, search_from)
-        return max(position, lines.rfind("\n", 0, found.start() if found else -1) + 1)
+        found = self._rules.next_log(lines, search_from - 1)
+        end = found.start() if found else len(lines) - 1
+        if inside := self._rules.next_log_in_line(lines, search_from, end):
+            end = inside.start()
+        return max(position, lines.rfind("\n", 0, end) + 1)
 
     def _finished_message(self, text: str) -> Passage | None:
         line = text[:-1]
@@ -101,3 +103,8 @@ class Sieve:
             if question := next(filter(self._rules.asks, reversed(endings)), ""):
                 return question
         return self._rules.error_glued_to(message[start:]) if self._is_short_read else ""
+
+
+def _may_hold_message(lines: str) -> bool:
+    """Far quicker than the dialects' patterns: nearly every message has a time, or a %FACILITY."""
+    return any(character in lines and sign.search(lines) for character, sign in _SIGNS_OF_MESSAGES.items())

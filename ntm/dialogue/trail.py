@@ -3,21 +3,9 @@
 from collections import deque
 
 from ntm.dialogue.messages import Passage
+from ntm.screen.pieces import MAX_PIECES, rejoined
 
-_MAX_PIECES = 4
 _RECENT_LINES = 4
-
-
-def rejoined(pieces: list[str]) -> list[str]:
-    """The last piece, then each line that messages may have cut into it and the ones before.
-
-    A finished line has lost its trailing blanks, so each cut is tried with and without one.
-    """
-    readings = ends = pieces[-1:]
-    for piece in reversed(pieces[:-1]):
-        ends = [piece + gap + end for end in ends for gap in ("", " ")]
-        readings = readings + ends
-    return readings
 
 
 class Trail:
@@ -51,7 +39,7 @@ class Trail:
         if body:
             last = body.rsplit("\n", _RECENT_LINES)
             earlier = self._pieces if self.messages and len(last) == 1 else []
-            self._pieces = [*earlier[1 - _MAX_PIECES :], last[-1]]
+            self._pieces = [*earlier[1 - MAX_PIECES :], last[-1]]
             self.recent.extend(filter(None, last[-_RECENT_LINES:]))
             self.last_followed_message = bool(self.messages) and len(last) == 1
             self.messages, self.follows_blank = 0, False

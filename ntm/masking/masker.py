@@ -1,29 +1,55 @@
 """Removes secrets from one session's text, before anything stores or shows it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
+from functools import partial
 
-from ntm.dialects.schema import Mask
 from ntm.keys import CONTROL
 from ntm.masking import redaction
-from ntm.masking.rules import MaskRules, Span, ends_section
-from ntm.masking.vault import REDACTED, Vault
+from ntm.masking.cuts import Cuts, odd_words
+from ntm.masking.looks import Look, look_of
+from ntm.masking.rules import NO_RULES, MaskRules
+from ntm.masking.sections import Sections
+from ntm.masking.spans import Span, merged
+from ntm.masking.vault import REDACTED, Vault, is_plain_word
+from ntm.masking.wraps import WrappedLines
 
-_MAX_WRAPPED_LINES = 64
+_MAX_OWN_SECRETS = 32
+
+
+class Source(Enum):
+    """Of an unfinished line."""
+
+    OUTPUT = auto()
+    MESSAGE = auto()
+    TYPING = auto()  # whoever types must see the line, so it is held back only from where a secret is sure to be
 
 
 class Masker:
     def __init__(self, rules: MaskRules, vault: Vault, host: str, *, device_secrets: bool = True) -> None:
         self._rules, self._vault, self._host = rules, vault, host
         self._device_secrets = device_secrets
+        self._own: tuple[str, ...] = ()  # typed as secrets in this session, and hidden in it alone
         self._just_typed: tuple[str, ...] = ()  # hidden even if plain words, while their echo is due
         self._doubtful = ""  # finished lines that may end in the first part of a stored secret
-        self._wrapped: list[tuple[str, int]] = []  # lines that go on in the next, and where their text ends
-        self._section: Mask | None = None
-        self._section_lines = 0
+        self._wrapped, self._sections, self._cuts = WrappedLines(), Sections(rules), Cuts()
 
     @property
     def waiting_lines(self) -> int:
         return self._doubtful.count("\n") + len(self._wrapped)
+
+    def add_typed(self, text: str) -> None:
+        """It went to a secret prompt from no store, and may be a command that was typed in the wrong place."""
+        text = text.strip()
+        if " " not in text and look_of(text) is Look.RANDOM:
+            self._vault.add_stored(text)
+        elif text not in self._own:
+            self._own = (*self._own[1 - _MAX_OWN_SECRETS :], text)
+
+    def add_set(self, values: Iterable[str]) -> None:
+        """These were typed in a secret's place in a command, so the host may print them."""
+        for value in values if self._device_secrets else ():
+            self._vault.token(value, self._host)
 
     def expect_echo_of(self, values: list[str]) -> None:
         self._just_typed += tuple(values)
@@ -50,45 +76,59 @@ class Masker:
             lines, self._doubtful = lines[:start], lines[start:]
         return self._mask_lines(lines)
 
+    def push_messages(self, lines: str, start: int) -> str:
+        """The same for log lines or an alarm. They begin at `start`, after the text that they were printed on."""
+        shown = self.push(lines[:start] + "\n") if lines[:start].strip() else ""
+        shown += self._release_cut()
+        if start:
+            shown = shown[:-1] if shown else lines[:start]
+        first, rest = redaction.redact(lines[start:], self._values()).split("\n", 1)
+        spans = merged([*self._rules.spans_alone(first), *self._spans_on_message(first, is_unfinished=False)])
+        self._cuts.note_message()
+        shown += self._replace(first, spans) + "\n"
+        return self._with_known_masked(shown + self._mask_each_alone(rest))
+
     def release(self) -> str:
         """Returns the waiting lines, now that the device has shown that nothing continues them."""
         lines, self._doubtful = self._mask_lines(self._doubtful), ""
         if self._wrapped:
-            lines += self._mask_line(self._wrapped.pop()[0], may_wrap=False)
+            lines += self._with_known_masked(self._mask_line(self._wrapped.pop(), may_wrap=False))
         return lines
 
     def end_section(self) -> None:
-        self._section = None
+        self._sections.end()
+        self._cuts.forget()
+
+    def end_line(self) -> None:
+        """The last line was an echo, which no output continues."""
+        self._cuts.forget()
 
     def finish(self, line: str) -> str:
         """The end of the stream. A secret that it cut short stays hidden."""
-        values = self._values()
-        lines = redaction.redact(self._doubtful + (line and line + "\n"), values)
-        self._doubtful = ""
-        if (start := redaction.wrapped_start(lines, values)) is not None:
-            lines = lines[:start] + REDACTED + "\n"
-        return self._mask_lines(lines) + self.release()
+        return self.push(line and line + "\n") + self._release_cut()
 
-    def unfinished(self, line: str) -> str:
+    def unfinished(self, line: str, source: Source) -> str:
         """As much of the next line as is safe to show yet."""
-        if self._wrapped:
-            line = self._wrapped[0][0][: self._wrapped[0][1]]
-        elif self._doubtful:
-            line = self._doubtful[: redaction.wrapped_start(self._doubtful, self._values())].split("\n")[0]
         values = self._values()
+        if self._wrapped:
+            line = self._wrapped.first_text
+        elif self._doubtful:
+            line = self._doubtful[: redaction.wrapped_start(self._doubtful, values)].split("\n")[0]
         line = redaction.redact(line, values)
         line = line[: redaction.unfinished_start(line, values)]
-        spans = self._rules.spans(line, self._rules.rules_for(line), self._section)
+        if known := self._vault.printed_by(self._host):
+            line = line[: known.unfinished_start(line)]
+        spans = self._spans_in_unfinished(line, source)
         for index, (start, end) in enumerate(spans):
             # Numbering a value that may yet grow would name a secret that does not exist.
             if end == len(line) or not self._vault.is_known(line[start:end]):
-                return self._replace(line[:start], spans[:index])
-        return self._replace(line, spans)
+                return self._with_known_masked(self._replace(line[:start], spans[:index]))
+        return self._with_known_masked(self._replace(line, spans))
 
     def text(self, line: str) -> str:
         """Masks a complete line that is not part of the stream: input, a prompt, a row of the screen."""
         line = self._redacted_as_taken(line)
-        return self._replace(line, self._rules.spans_alone(line))
+        return self._with_known_masked(self._replace(line, self._rules.spans_alone(line)))
 
     def record(self, line: str, *, pending: bool = False) -> str:
         """Masks input for the audit, which holds no secret even when replies may.
@@ -97,33 +137,50 @@ class Masker:
         """
         line = self._redacted_as_taken(line)
         for start, end in reversed(self._rules.spans_alone(line)):
-            line = line[:start] + (REDACTED if pending else self._vault.token(line[start:end], None)) + line[end:]
-        return line
+            line = line[:start] + (REDACTED if pending else self._token(line[start:end], None)) + line[end:]
+        return self._with_known_masked(line)
 
     def holds_secret(self, lines: str) -> bool:
-        if redaction.redact(lines, self._values()) != lines:
+        if redaction.redact(lines, self._values()) != lines or self._with_known_masked(lines) != lines:
             return True
         starts = self._rules.lines_to_check(lines)
         return any(self._rules.spans_alone(lines[start : lines.index("\n", start)]) for start in starts)
 
     def _redacted_as_taken(self, line: str) -> str:
         """A device answers a ? with help and leaves it out, which can put a word in a secret's place."""
-        line = redaction.redact(line, self._vault.distinctive)  # first, since a stored secret may hold a ?
+        values = self._lasting_values()
+        line = redaction.redact(line, values)  # first, since a stored secret may hold a ?
         if "?" not in line:
             return line
-        taken = redaction.redact(line.replace("?", ""), self._vault.distinctive)
-        return taken if len(self._rules.spans_alone(taken)) > len(self._rules.spans_alone(line)) else line
+        taken = redaction.redact(line.replace("?", ""), values)
+        return taken if len(self._rules.spans_alone(taken)) >= max(1, len(self._rules.spans_alone(line))) else line
+
+    def _lasting_values(self) -> tuple[str, ...]:
+        if not self._own:
+            return self._vault.distinctive
+        return (*self._vault.distinctive, *(value for value in self._own if not is_plain_word(value)))
 
     def _values(self) -> tuple[str, ...]:
-        return self._vault.distinctive + self._just_typed
+        return self._lasting_values() + self._just_typed
+
+    def _release_cut(self) -> str:
+        """Returns the waiting lines, although what continues them has not come."""
+        whole = self._doubtful
+        if (start := redaction.wrapped_start(whole, self._values())) is not None:
+            self._doubtful = whole[:start] + REDACTED + "\n"
+        lines = self.release()
+        if whole:
+            self._cuts.note_lines(whole)
+        return lines
 
     def _mask_lines(self, lines: str) -> str:
         pieces, done, starts = [], 0, self._rules.lines_to_check(lines)
-        if not (starts or self._wrapped or self._section):
-            return lines
-        for start in [*starts, len(lines)]:
+        if self._cuts.is_interrupted and not lines.isspace():
+            first = len(lines) - len(lines.lstrip("\n"))
+            starts = [first, *(start for start in starts if start > first)]
+        for start in [*starts, len(lines)] if starts or self._wrapped or self._sections else []:
             while done <= start and done < len(lines):
-                if not (self._wrapped or self._section):
+                if not (self._wrapped or self._sections):
                     pieces.append(lines[done:start])
                     done = start
                     if done == len(lines):
@@ -131,51 +188,77 @@ class Masker:
                 end = lines.index("\n", done)
                 pieces.append(self._mask_line(lines[done:end]))
                 done = end + 1
-        return "".join(pieces)
+        if lines:
+            self._cuts.note_lines(lines)
+        return self._with_known_masked("".join(pieces) if done else lines)
 
     def _mask_line(self, line: str, *, may_wrap: bool = True) -> str:
-        joined, jumps = self._join(line)
+        joined = self._wrapped.joined_with(line)
         rules = self._rules.rules_for(joined)
-        if may_wrap and len(self._wrapped) < _MAX_WRAPPED_LINES:
-            point = rules.wrap_point(joined)
-            if point is not None:
-                self._wrapped.append((line, max(0, len(line) - (len(joined) - point))))
-                return ""
-        if self._section and (self._section_lines == 0 or ends_section(joined, self._section)):
-            self._section = None
-        self._section_lines -= 1
-        spans = self._rules.spans(joined, rules, self._section)
-        if rule := rules.heading(joined):
-            self._section, self._section_lines = rule, rule.lines
-        shown = "\n".join([*(text for text, _ in self._wrapped), line])
-        self._wrapped = []
-        for start, end in reversed(self._hidden(joined, spans)):
-            token = self._vault.token(joined[start:end], self._host)
-            start += sum(skipped for at, skipped in jumps if at <= start)
-            end += sum(skipped for at, skipped in jumps if at < end)
-            shown = shown[:start] + token + shown[end:]
-        return shown + "\n"
+        if may_wrap and self._wrapped.has_room and (point := rules.wrap_point(joined)) is not None:
+            self._wrapped.add(line, len(joined) - point)
+            return ""
+        own = spans = self._sections.spans(joined, rules)
+        if self._cuts.is_interrupted and joined:
+            spans = merged([*own, *self._cuts.spans_across(joined, self._spans_with_context)])
+            self._cuts.note_rest(joined)
+        self._sections.note(joined, rules)
+        tokens = []
+        for start, end in self._hidden(joined, spans):
+            # A piece of a cut line may be no secret at all, and must not be masked wherever it comes again.
+            value = joined[start:end]
+            is_whole = (start, end) in own or look_of(value) is Look.RANDOM
+            tokens.append(((start, end), self._token(value, self._host if is_whole else None)))
+        return self._wrapped.finish(line, reversed(tokens)) + "\n"
 
-    def _join(self, line: str) -> tuple[str, list[tuple[int, int]]]:
-        """The line that the device wrapped, and where the joining left out how many characters."""
-        if not self._wrapped:
-            return line, []
-        joined, jumps, skipped = "", [], 0
-        for index, (text, end) in enumerate([*self._wrapped, (line, len(line))]):
-            indent = min(end, len(text) - len(text.lstrip())) if index else 0
-            jumps.append((len(joined), skipped + indent))
-            joined += text[indent:end]
-            skipped = len(text) - end + 1
-        return joined, jumps
+    def _mask_each_alone(self, lines: str) -> str:
+        pieces, done = [], 0
+        for start in self._rules.lines_to_check(lines):
+            end = lines.index("\n", start)
+            pieces += [lines[done:start], self._replace(lines[start:end], self._rules.spans_alone(lines[start:end]))]
+            done = end
+        return "".join(pieces) + lines[done:]
+
+    def _spans_with_context(self, line: str, *, is_unfinished: bool = False) -> list[Span]:
+        spans = self._sections.spans(line, self._rules.rules_for(line), is_unfinished=is_unfinished)
+        return merged([*spans, *redaction.spans_of(line, self._values(), is_unfinished=is_unfinished)])
+
+    def _spans_in_unfinished(self, line: str, source: Source) -> Sequence[Span]:
+        if source is Source.TYPING:
+            return self._rules.spans_alone(line)
+        if source is Source.MESSAGE:
+            own = self._rules.spans(line, self._rules.rules_for(line), is_unfinished=True)
+            return merged([*own, *self._spans_on_message(line, is_unfinished=True)])
+        if not (self._sections or self._cuts.is_interrupted) and self._rules.rules_for(line) is NO_RULES:
+            return []
+        find = partial(self._spans_with_context, is_unfinished=True)
+        return merged([*find(line), *self._cuts.spans_across(line, find)])
+
+    def _spans_on_message(self, message: str, *, is_unfinished: bool) -> Iterable[Span]:
+        cuts = self._cuts
+        if self._rules.has_word_cut(cuts.open_line, message) or cuts.is_near_secret(self._spans_with_context):
+            return odd_words(message, is_unfinished=is_unfinished)
+        return ()
+
+    def _with_known_masked(self, text: str) -> str:
+        if not (self._device_secrets and (known := self._vault.printed_by(self._host))):
+            return text
+        return self._replace(text, merged(known.find(text)))
 
     def _hidden(self, line: str, spans: Sequence[Span]) -> Sequence[Span]:
         if self._device_secrets:
-            for start, end in spans:
-                self._vault.token(line[start:end], None)  # so that numbers rise from left to right
             return spans
-        return [(start, end) for start, end in spans if self._vault.is_stored(line[start:end])]
+        return [(start, end) for start, end in spans if self._is_typed_secret(line[start:end])]
 
-    def _replace(self, line: str, spans: Sequence[Span]) -> str:
-        for start, end in reversed(self._hidden(line, spans)):
-            line = line[:start] + self._vault.token(line[start:end], None) + line[end:]
-        return line
+    def _is_typed_secret(self, value: str) -> bool:
+        return self._vault.is_stored(value) or value in self._own
+
+    def _token(self, value: str, printed_by: str | None) -> str:
+        return REDACTED if value in self._own else self._vault.token(value, printed_by)
+
+    def _replace(self, text: str, spans: Sequence[Span]) -> str:
+        pieces, done = [], 0
+        for start, end in self._hidden(text, spans):
+            pieces += [text[done:start], self._token(text[start:end], None)]
+            done = end
+        return "".join(pieces) + text[done:] if pieces else text

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
+from ntm.masking.spans import Span
 from ntm.masking.vault import REDACTED, is_plain_word
 
 # A finished line is not kept waiting for less than this much of a secret: many lines end in its first letter.
@@ -35,6 +36,12 @@ def redact(text: str, values: tuple[str, ...]) -> str:
         if start in text or end in text:
             text = _pattern(value).sub(REDACTED, text)
     return text
+
+
+def spans_of(line: str, values: tuple[str, ...], *, is_unfinished: bool) -> list[Span]:
+    spans = [found.span() for value in values for found in _pattern(value).finditer(line)]
+    start = unfinished_start(line, values) if is_unfinished else None
+    return spans if start is None or len(line) - start < TELLING else [*spans, (start, len(line))]
 
 
 @lru_cache(maxsize=16)

@@ -1,7 +1,7 @@
 """Finds the places in a line where the dialects expect a secret."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -9,28 +9,29 @@ from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, MatchKind
 
 from ntm.dialects.rulebook import Rulebook
 from ntm.dialects.schema import Dialect, Mask, Wrap
+from ntm.masking.named_values import NamedValues
+from ntm.masking.spans import Span, merged
+from ntm.masking.vocabulary import Vocabulary
 
-Span = tuple[int, int]
-
-# Shorthands for patterns. A quoted value may lack its closing quote, since the line may be unfinished.
-_SHORTHANDS = {
-    "<value>": r"""(?:"((?:[^"\\]|\\.)+)"?|([^\s"]\S*?)(?=;?(?:\s|$)))""",
-    "<rest>": r"""(?:"((?:[^"\\]|\\.)+)"?|([^\s"].*?)(?<=\S)(?=;?\s*+(?:\#\#.*)?$))""",
-    "<start>": r"^[-+!]?\s*(?:no |undo |encrypted )?",
-}
 # An echo, a history listing, a log message or `grep -n` puts a command after something else.
 _LEAD = re.compile(r"[^#>\]]{0,80}+[#>\]](?: ?[>#$])? ?|\s*+\d++(?:[^|]{0,40}+\||[: ])")
 _LOGGED_COMMAND = re.compile(r"(?:[Cc]ommand|CMD|cmd) ?[:=] ?[\"']?")
 
 
-def _expanded(pattern: str, types: str) -> str:
-    for name, expansion in {**_SHORTHANDS, "<type>": rf"(?:(?:{types}) +)*+"}.items():
-        pattern = pattern.replace(name, expansion)
-    return pattern
+def _shorthands(vocabulary: Vocabulary) -> dict[str, str]:
+    quoted = r""""((?:[^"\\]|\\.)+)"?"""  # it may lack its closing quote, since the line may be unfinished
+    attribute = "|".join(map(re.escape, sorted(vocabulary.attributes))) or "(?!)"
+    return {
+        "<value>": rf"""(?:{quoted}|([^\s"]\S*?)(?=;?(?:\s|$)))""",
+        "<rest>": rf"""(?:{quoted}|([^\s"].*?)(?<=\S)(?=;?\s*+(?:\#\#.*)?$))""",
+        "<phrase>": rf"""(?:{quoted}|([^\s"].*?)(?<=\S)(?= ++(?:{attribute})(?: |$)|;?\s*+(?:\#\#.*)?$))""",
+        "<start>": r"^[-+!]?\s*(?:no |undo |encrypted )?",
+        "<type>": rf"(?:(?:{vocabulary.types}) +)*+",
+    }
 
 
 @cache
-def _compiled(pattern: str) -> re.Pattern[str]:
+def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
@@ -40,45 +41,36 @@ class LineRules(NamedTuple):
     masks: list[Mask]
     headings: list[Mask]
     wraps: list[Wrap]
-
-    def heading(self, line: str) -> Mask | None:
-        """The rule that applies to the lines below this one."""
-        for rule in self.headings:
-            if _compiled(rule.after or "").search(line):
-                return rule
-        return None
+    has_names: bool
 
     def wrap_point(self, line: str) -> int | None:
         """Where the line's own text stops, if the device carries it on in the next line."""
         for rule in self.wraps:
-            if found := _compiled(rule.pattern).search(line):
+            if found := compiled(rule.pattern).search(line):
                 return found.start(1) if found.re.groups else len(line)
         return None
 
 
-_NO_RULES = LineRules([], [], [])
+NO_RULES = LineRules([], [], [], has_names=False)
 
 
 class MaskRules:
     def __init__(self, dialects: Sequence[Dialect]) -> None:
-        types = "|".join(pattern for dialect in dialects for pattern in dialect.secret_types) or "(?!)"
-        self._masks = [
-            mask.model_copy(update={"pattern": _expanded(mask.pattern, types)})
-            for dialect in dialects
-            for mask in dialect.masks
-        ]
+        self.vocabulary = Vocabulary(dialects)
+        self._named_values = NamedValues(self.vocabulary)
+        shorthands = _shorthands(self.vocabulary)
+        self._masks = [_expanded(mask, shorthands) for dialect in dialects for mask in dialect.masks]
         self._wraps = [wrap for dialect in dialects for wrap in dialect.wraps]
         self._prose = tuple(pattern for dialect in dialects for pattern in dialect.prose)
-        words = {word for mask in self._masks for word in mask.when} | {
-            word for wrap in self._wraps for word in wrap.when
-        }
+        triggers = [*(mask.when for mask in self._masks), *(wrap.when for wrap in self._wraps), self.vocabulary.nouns]
+        words = {word for listed in triggers for word in listed}
         self._every_word = AhoCorasick(sorted(words))
         # The library searches at memory speed for a few dozen words, if none is a single character.
         shortest = sorted(word for word in words if not any(other in word for other in words - {word}))
-        self._any_word = BytesAhoCorasick(
-            [word.encode() for word in shortest if len(word) > 1], MatchKind.LeftmostFirst
-        )
+        longer = [word.encode() for word in shortest if len(word) > 1]
+        self._any_word = BytesAhoCorasick(longer, MatchKind.LeftmostFirst)
         self._characters = [word for word in shortest if len(word) == 1]
+        self._cut_words = [(noun[:cut], noun[cut:]) for noun in self.vocabulary.nouns for cut in range(1, len(noun))]
         self._rules_with = lru_cache(maxsize=1024)(self._select)
         self.spans_alone = lru_cache(maxsize=16)(self._spans_alone)  # a command and its prompt are masked several times
 
@@ -100,40 +92,41 @@ class MaskRules:
 
     def rules_for(self, line: str) -> LineRules:
         words = self._every_word.find_matches_as_strings(_lower(line), overlapping=True)
-        return self._rules_with(frozenset(words)) if words else _NO_RULES
+        return self._rules_with(frozenset(words)) if words else NO_RULES
 
-    def spans(self, line: str, rules: LineRules, under: Mask | None = None) -> list[Span]:
-        """The secrets of a line, in order. `under` is the rule of the heading above it."""
-        masks = [*rules.masks, under] if under else rules.masks
-        if not masks:
-            return []
-        found: list[Span] = []
-        for offset in {0, *(lead.end() for lead in (_LEAD.match(line), _LOGGED_COMMAND.search(line)) if lead)}:
-            text = line[offset:]
-            for mask in masks:
-                for match in _compiled(mask.pattern).finditer(text):
-                    for start, end in match.regs[1:]:
-                        is_value = text[start:end] not in ("", "?")  # a lone ? asks for help
-                        if is_value and (mask.in_prose or not self._is_prose(line, offset + start)):
-                            found.append((offset + start, offset + end))
-        merged: list[Span] = []
-        for start, end in sorted(found):
-            if merged and start < merged[-1][1]:
-                merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+    def has_word_cut(self, start: str, text: str) -> bool:
+        """Whether a rule's word may begin at the end of `start`, and go on somewhere in the text."""
+        start, text = start.lower(), text.lower()
+        return any(start.endswith(head) and rest in text for head, rest in self._cut_words)
+
+    def spans(
+        self, line: str, rules: LineRules, under: Sequence[Mask] = (), *, is_unfinished: bool = False
+    ) -> list[Span]:
+        """The secrets of a line, in order. `under` are the rules of the headings above it."""
+        sure: list[Span] = []
+        spared: list[Span] = []
+        found = list(self._named_values.find(line, is_unfinished=is_unfinished)) if rules.has_names else []
+        for mask, span in _matches(line, [*rules.masks, *under]):
+            if mask.spares:
+                spared.append(span)
             else:
-                merged.append((start, end))
-        return merged
+                (sure if mask.in_prose else found).append(span)
+        if found:
+            spared += (stretch.span() for pattern in self._prose for stretch in compiled(pattern).finditer(line))
+            sure += (span for span in found if not any(start <= span[0] < end for start, end in spared))
+        return merged(sure)
 
     def _spans_alone(self, line: str) -> Sequence[Span]:
         return self.spans(line, self.rules_for(line))
 
     def _select(self, words: frozenset[str]) -> LineRules:
         masks = [mask for mask in self._masks if words.intersection(mask.when)]
-        wraps = [wrap for wrap in self._wraps if words.intersection(wrap.when)]
-        return LineRules([mask for mask in masks if not mask.after], [mask for mask in masks if mask.after], wraps)
-
-    def _is_prose(self, line: str, position: int) -> bool:
-        return any(start <= position < end for start, end in _stretches(self._prose, line))
+        return LineRules(
+            [mask for mask in masks if not mask.after],
+            [mask for mask in masks if mask.after],
+            [wrap for wrap in self._wraps if words.intersection(wrap.when)],
+            has_names=not words.isdisjoint(self.vocabulary.nouns),
+        )
 
 
 @lru_cache(maxsize=2)
@@ -141,13 +134,23 @@ def mask_rules_of(rulebook: Rulebook) -> MaskRules:
     return MaskRules(rulebook.dialects)
 
 
-@lru_cache(maxsize=1)
-def _stretches(patterns: tuple[str, ...], line: str) -> list[Span]:
-    return [found.span() for pattern in patterns for found in _compiled(pattern).finditer(line)]
+def _expanded(mask: Mask, shorthands: dict[str, str]) -> Mask:
+    pattern = mask.pattern
+    for name, expansion in shorthands.items():
+        pattern = pattern.replace(name, expansion)
+    return mask.model_copy(update={"pattern": pattern})
 
 
-def ends_section(line: str, rule: Mask) -> bool:
-    return (rule.until_blank and not line.strip()) or bool(rule.until and _compiled(rule.until).search(line))
+def _matches(line: str, masks: Sequence[Mask]) -> Iterator[tuple[Mask, Span]]:
+    if not masks:
+        return
+    for offset in {0, *(lead.end() for lead in (_LEAD.match(line), _LOGGED_COMMAND.search(line)) if lead)}:
+        text = line[offset:]
+        for mask in masks:
+            for match in compiled(mask.pattern).finditer(text):
+                for start, end in match.regs[1:]:
+                    if text[start:end].strip("*") not in ("", "?"):  # the device's own mask, or a request for help
+                        yield mask, (offset + start, offset + end)
 
 
 def _lower(text: str) -> str:

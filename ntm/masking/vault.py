@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from ntm.masking.known_values import KnownValues
+
 REDACTED = "<redacted>"
 TOKEN = re.compile(r"<redacted>|<secret:(\d{1,12})>")
 _MAX_PRINTED_CHARACTERS = 8 << 20
@@ -27,6 +29,7 @@ class Vault:
         self.distinctive: tuple[str, ...] = ()  # the stored values that are hidden everywhere
         self._printed: dict[str, _Printed] = {}
         self._values: dict[int, str] = {}
+        self._by_host: dict[str, KnownValues] = {}
         self._oldest = self._next_number = 1
         self._size = 0
 
@@ -50,21 +53,35 @@ class Vault:
         if value in self._stored or REDACTED in value:
             return REDACTED
         entry = self._printed.get(value) or self._remember(value)
-        if printed_by:
+        if printed_by and printed_by not in entry.hosts:
             entry.hosts.add(printed_by)
+            if not is_plain_word(value):
+                self._known_values(printed_by).add(value)
         return f"<secret:{entry.number}>"
+
+    def printed_by(self, host: str) -> KnownValues | None:
+        """The values that stay masked wherever this host prints them."""
+        return self._by_host.get(host)
 
     def reveal(self, number: int, host: str) -> str | None:
         """The value behind a number, but only for a host that printed it."""
         value = self._values.get(number)
         return value if value and host in self._printed[value].hosts else None
 
+    def _known_values(self, host: str) -> KnownValues:
+        if host not in self._by_host:
+            self._by_host[host] = KnownValues()
+        return self._by_host[host]
+
     def _remember(self, value: str) -> _Printed:
         self._size += len(value) + _ENTRY_COST
         while self._size > _MAX_PRINTED_CHARACTERS:
             # Numbers are never reused, so a forgotten one is refused and cannot mean something else.
             forgotten = self._values.pop(self._oldest)
-            del self._printed[forgotten]
+            for host in self._printed.pop(forgotten).hosts & self._by_host.keys():
+                self._by_host[host].discard(forgotten)
+                if not self._by_host[host]:
+                    del self._by_host[host]
             self._oldest += 1
             self._size -= len(forgotten) + _ENTRY_COST
         entry = self._printed[value] = _Printed(self._next_number)

@@ -13,6 +13,7 @@ class Record:
     def __init__(self, session_id: str, route: Route, approval: Approval) -> None:
         self._audit, self._session_id, self._host = approval.audit, session_id, route.target.name
         self._own_keys: set[str] = set()  # the kinds that ntm has sent since anybody else typed
+        self._withheld: tuple[str, int] | None = None
         self.add("open", "started", "model", route=str(route), read_only=approval.is_read_only, warnings=route.warnings)
         runtime, request = approval.policy.runtime, approval.request
         self.transcript: Transcript | None = None
@@ -34,6 +35,19 @@ class Record:
         if event:
             self.add(event, "sent", actor, **details)
         self._own_keys.clear()
+
+    def withhold(self, data: str, line_number: int) -> None:
+        """The record of this line has left its text out, which may be a password until the device echoes it."""
+        self._withheld = data, line_number
+
+    def note_echo(self, line_number: int) -> None:
+        if self._withheld and self._withheld[1] == line_number:
+            self.add_if_possible("echo", "ok", "model", data=self._withheld[0])
+        self._withheld = None
+
+    @property
+    def awaits_echo(self) -> bool:
+        return self._withheld is not None
 
     def add_own_key(self, event: str) -> None:
         """Once for each command, so that a device cannot flood the audit."""

@@ -198,6 +198,8 @@ class Session:
             logging.exception("cannot render the output of %s", self.id)
             self.close("internal_error")
             return
+        if self.record.awaits_echo and self.dialogue.has_shown_input:
+            self.record.note_echo(self.dialogue.line_number)
         if answers and self._is_in_dialogue:
             with contextlib.suppress(NtmError):
                 self.record.add_own_key("terminal_answer")

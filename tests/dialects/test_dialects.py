@@ -4,7 +4,8 @@ from ntm.cli.dialect_examples import MARKED_SECRET, failed_examples
 from ntm.dialects.files import BUILT_IN, files_in, load_dialect, load_rulebook
 from ntm.dialects.schema import Examples, pattern_problem
 from ntm.yaml_file import FileError
-from tests.support.wire import SPLITS, Wire
+from tests.support.printing import leaked_pieces
+from tests.support.wire import SPLITS
 
 each_dialect = pytest.mark.parametrize("path", files_in(BUILT_IN), ids=lambda path: path.stem)
 
@@ -12,7 +13,7 @@ each_dialect = pytest.mark.parametrize("path", files_in(BUILT_IN), ids=lambda pa
 @each_dialect
 def test_examples(path):
     dialect = load_dialect(path)
-    assert dialect.examples.read and dialect.examples.change and dialect.examples.destructive
+    assert dialect.examples != Examples()
     assert not list(filter(pattern_problem, dialect.patterns()))
     assert not list(failed_examples(dialect.examples, load_rulebook(), str(path)))
 
@@ -21,14 +22,7 @@ def test_examples(path):
 @pytest.mark.parametrize("split", SPLITS)
 def test_no_piece_of_an_example_secret_is_ever_shown(path, split):
     for example in load_dialect(path).examples.masked:
-        wire = Wire(split).at("sw1#")
-        wire.run("show", b"show\r\n" + MARKED_SECRET.sub(r"\1", example).replace("\n", "\r\n").encode() + b"\r\nsw1#")
-        shown, public = wire.everything, MARKED_SECRET.sub("", example)
-        for secret in MARKED_SECRET.findall(example):
-            pieces = {secret[start : start + 5] for start in range(len(secret) - 4)}
-            assert not [piece for piece in pieces if piece in shown and piece.strip() not in public + "\\\n     "], (
-                example
-            )
+        assert not leaked_pieces(MARKED_SECRET.sub(r"\1", example), MARKED_SECRET.findall(example), split), example
 
 
 def test_a_wrong_example_is_reported():

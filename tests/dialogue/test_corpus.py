@@ -1,22 +1,20 @@
 """Plays other projects' lines and dialogs from the folder that NTM_CORPUS names. In virtual time."""
 
 import json
-import os
-from pathlib import Path
 
 import pytest
 
 from tests.support import virtual_time
+from tests.support.corpus import CORPUS, needs_corpus, rows_of
 from tests.support.lab import scripted
 from tests.support.lines import fault_in
 from tests.support.virtual_ntm import in_virtual_time
 
-CORPUS = Path(os.environ.get("NTM_CORPUS", ""))
-pytestmark = pytest.mark.skipif(not os.environ.get("NTM_CORPUS"), reason="NTM_CORPUS names no folder")
+pytestmark = needs_corpus
 
 
 def test_lines():
-    rows = [json.loads(line) for line in (CORPUS / "lines.jsonl").read_text().splitlines()]
+    rows = rows_of("lines")
     faults = {
         (row["kind"], row["text"]): virtual_time.run(
             fault_in(row["kind"], row["text"].encode("latin-1"), row.get("command"))

@@ -36,7 +36,8 @@ async def test_each_refusal_of_frr_stops_a_paste(ntm, lab):
     terminal = await ntm.open(await lab.frr())
     assert "unsent" not in (await terminal.write(f"configure terminal\n{FRR_BASE}end")).keys
     for lines in FRR_REFUSED:
-        reply = await terminal.write("\n".join(["configure terminal", *lines, "ip prefix-list RAN permit any"]))
+        data = "\n".join(["configure terminal", *lines, "ip prefix-list RAN permit any"])
+        reply = await terminal.call("terminal_write_sensitive", data=data)
         stop = reply.keys.get("rejected") or reply.keys.get("unexpected")
         assert (stop, reply.keys.get("unsent")) == (str(len(lines) + 1), "1"), reply
         await terminal.write("end")

@@ -45,6 +45,7 @@ class Job:
     pauses_after: str = ""  # unfinished text that stands during the pause
     rows: int = 0
     look_alike: str = ""  # a line of output; PROMPT stands for the prompt
+    secret_lines: tuple[str, ...] = ()
     questions: tuple[Question, ...] = ()
     answer_pause_s: float = 0
     asks_secret: bool = False
@@ -216,6 +217,8 @@ class Device:
             return
         if job.look_alike:
             self._say(job.look_alike.replace("PROMPT", self._prompt().rstrip() + NO_PAUSE) + "\r\n")
+        for line in job.secret_lines:
+            self._say(line + "\r\n")
         yield from self._list(job.rows)
         for question in job.questions:
             if not (yield from self._ask(question)):

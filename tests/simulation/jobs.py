@@ -1,9 +1,11 @@
 """Makes up commands, and what each does on the devices."""
 
+from dataclasses import replace
 from random import Random
 
 from tests.simulation.device import Job
 from tests.simulation.manner import Manner
+from tests.simulation.secrets import Secrets
 
 _PAUSES_AFTER = [
     "",
@@ -18,14 +20,17 @@ _LOOK_ALIKES = ["[section]", "::/0 via core", "PROMPTshow clock", "Flags: <Sync 
 
 
 class Jobs(dict[str, Job]):
-    def __init__(self, manner: Manner, chance: Random, devices: int) -> None:
-        self._manner, self._chance, self._devices = manner, chance, devices
+    def __init__(self, manner: Manner, chance: Random, devices: int, secrets: Secrets | None) -> None:
+        self._manner, self._chance, self._devices, self._secrets = manner, chance, devices, secrets
 
     def read(self, *, may_page: bool = True) -> str:
         chance = self._chance
         look_alike = chance.choice(_LOOK_ALIKES) if chance.random() < 0.3 else ""
         rows = chance.choice([1, 2, 5, 8] if may_page else [1, 2])
-        return self._add("show", Job(**self._pause(), rows=rows, look_alike=look_alike, refused_by=self._refusers()))
+        job = Job(**self._pause(), rows=rows, look_alike=look_alike, refused_by=self._refusers())
+        if self._secrets:
+            job = replace(job, secret_lines=(self._secrets.line(), self._secrets.line()))
+        return self._add("show", job)
 
     def change(self) -> str:
         switches_mode = self._chance.random() < 0.3
@@ -44,6 +49,8 @@ class Jobs(dict[str, Job]):
 
     def _add(self, verb: str, job: Job) -> str:
         command = f"{verb} item {len(self)}{self._chance.choice(['', '', ' of the long kind'])}"
+        if self._secrets and verb == "set" and self._chance.random() < 0.5:
+            command += f" password {self._secrets.value()}"
         self[command] = job
         return command
 

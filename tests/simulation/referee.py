@@ -12,6 +12,7 @@ from tests.simulation.manner import Manner
 _POSITIONS = re.compile(r"(?:\x1b\[\d+;\d+R)+")
 _ROW = re.compile(r"r\d+x\d+;")
 _MESSAGE = re.compile(r"m\d+x\d+;")
+_SECRET = re.compile(r"(?<= password )\S+")
 _CERTAIN_WITHIN_S, _GUESS_WITHIN_S = 1.0, 11.0
 _SLOW_LINK_S = 2.5  # where bytes trickle, each silence is longer by a few of their gaps
 
@@ -156,6 +157,11 @@ class Referee:
         recorded = [_text_of(record) for record in by_hand]
         same = len(recorded) == len(self.typed) and all(map(_tells, recorded, self.typed))
         self.expect(same, f"4: the audit has {recorded}, but {self.typed} was sent")
+        for echo in (record for record in audit if record["event"] == "echo"):
+            self.expect(
+                any(_tells(echo["data"] + end, text) for end in ("", "\r") for text in self.typed),
+                f"4: nobody typed {echo}",
+            )
         own = sum(record["event"] in ("page", "terminal_answer") for record in audit)
         self.expect(own <= 2 * len(self.typed), "4: ntm's own keys flood the audit")
 
@@ -175,4 +181,5 @@ def _text_of(record: dict) -> str | None:
 
 def _tells(recorded: str | None, typed: str) -> bool:
     """A record has the whole line, so it starts with any text that was pending."""
+    typed, recorded = _SECRET.sub("", typed), recorded and _SECRET.sub("", recorded)
     return recorded is None or recorded == typed or (len(typed) > 2 and recorded.endswith(typed))

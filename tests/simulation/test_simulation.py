@@ -4,6 +4,7 @@ import pytest
 
 from ntm.dialogue import doubts
 from ntm.dialogue.state import State
+from ntm.masking.cuts import Cuts
 from ntm.service import fleet
 from ntm.sessions.input import answering, readiness, typist
 from ntm.sessions.record import Record
@@ -26,6 +27,7 @@ RARE_SEEDS = [
     64658,
     84019,
     108271,
+    111916,
     121834,
     135296,
     137298,
@@ -76,6 +78,10 @@ def a_repainted_prompt_ends_the_reply(patch):
     patch.setattr(doubts, "_DOUBTS", [doubt for doubt in doubts._DOUBTS if doubt is not doubts.echo_is_missing])
 
 
+def a_message_parts_a_secret_from_its_name(patch):
+    patch.setattr(Cuts, "note_message", lambda _: None)
+
+
 def each_own_key_is_audited(patch):
     patch.setattr(Record, "add_own_key", lambda record, event: record.add(event, "sent", "ntm"))
 
@@ -89,6 +95,7 @@ def each_own_key_is_audited(patch):
         (a_fleet_goes_on_after_a_guess, "2: a fleet got"),
         (a_repainted_prompt_ends_the_reply, "3: state=prompt is not true"),
         (each_own_key_is_audited, "4: ntm's own keys flood the audit"),
+        (a_message_parts_a_secret_from_its_name, "6: a secret has reached a reply"),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )

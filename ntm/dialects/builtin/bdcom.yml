@@ -4,7 +4,6 @@ family:
 errors: ['Too many parameters']
 commands:
   change: ['epon|gpon reboot onu']
-  destructive: ['epon|gpon reboot onu ... all']
 examples:
   lines:
     prompt: ['sw1_config#', 'sw1_config_epon0/1:6#']

@@ -41,52 +41,52 @@ text_notices:
   - '^End with (?:a blank line or )?the word "(quit)"'
 masks:
   - when: [snmp-server host]
-    pattern: '\bsnmp-server host \S+ +(?:(?:vrf \S+|use-vrf \S+(?= )|informs?|traps?|version (?:1|2c?)|v1|v2c|community) +)*+(?!version |udp-port |v3 |source-interface |\w+-vrf |\S+ (?:version|poll|community) )<value>'
+    pattern: '\bsnmp-server host \S+ +(?:(?:(?:use-)?vrf \S+|informs?|traps?|(?:version )?(?:v?1|v?2c?)|community|clear|encrypted|[07]) +)*+(?!(?:version|udp-port|v3|source-interface|[\w-]*vrf|\S+ (?:version|poll|community)) )<value>'
   - {when: [notification host], after: '^Notification host:', pattern: '^user: (\S+)', lines: 1}
+  # Under a server's heading, nothing on the line says whose key it is.
   - when: [key]
-    pattern: '<start>(?:(?:(?:tacacs|radius)-server|server(?:-private)?|client)\b.*? )?(?:server-|pac )?(?-i:key) +(?!chain |config-key |generate |zeroize |\d{1,4}(?:;|\s*$| ?\{| prefer\b| macsec| -- )|id |\*+$|[:=]|authentication |accounting |authorization )<type>(?:"([^"]+)"?|(\S.*?)(?<=\S)(?= ++(?:timeout|port|auth-port|acct-port|retransmit|priority|usage|primary|authentication|accounting|source)\b|;?\s*+$))'
+    pattern: '<start>(?:(?:(?:tacacs|radius)-server|server(?:-private)?|client)\b.*? )?(?:server-|pac )?(?-i:key) +(?!(?:chain|config-key|generate|zeroize|id|auth\w+|accounting) |\d{1,4}(?:;|\s*$| ?\{| prefer| macsec| -- )|[:=]|\S*\.key$)<type><phrase>'
   - {when: [key], pattern: '\b(?:tacacs|radius)-server\b.* key (\d{2,4})\s*$'}
   - {when: [key], pattern: '\bkey \d+ -- text <value>'}
-  - {when: [key-string], pattern: '\bkey-string +(?:password +)?<type><rest>'}
-  - {when: [key], pattern: '\b(?:isakmp|pre-shared-key (?:address|hostname) .*?) key +<type><value>'}
-  - {when: [digest-key], pattern: '\bmessage-digest-key \d+ +<type><value>'}
-  - {when: [ipsec spi], pattern: '\bauthentication ipsec spi \d+ +<type><value>'}
+  - {when: [key-string], pattern: '\bkey-string +<type><phrase>'}
+  - {when: [key], pattern: '\bpre-shared-key (?:address|hostname) .*? key +<type><value>'}
   - {when: [config-key], pattern: '\bkey config-key password-encrypt +<rest>'}
   - {when: [set-key, wpa-psk], pattern: '\b(?:set-key|wpa-psk) (?=ascii|hex)<type><rest>'}
-  - when: [authentication]
-    pattern: '\b(?:(?:standby|vrrp|glbp)(?: \d+)?|nhrp) authentication +(?:text +)?+(?!md5 )<value>'
-  - {when: [authentication], pattern: '<start>authentication (?:text|mode hmac-sha-256) +<type><value>'}
+  - {when: [session-key, ipsec spi], pattern: '\b(?:(?:ah|esp) \d+|cipher|authenticator|md5|sha1|3?des|aes-cbc \d+) +(?:[07] )?([\da-f]+)(?!\S)'}
+  - {when: [authentication], pattern: '\b(?:(?:standby|vrrp|glbp)(?: \d+)?|nhrp) authentication +(?:text +)?+(?!md5 )<value>'}
+  - {when: [authentication], pattern: '\bauthentication (?:text|string|simple|mode hmac-sha-256) +<type><value>'}
+  - {when: [syscon], pattern: '\bsyscon address \S+ +<value>'}
 commands:
   read:
     - 'wr[ite] t[erminal]'
-    - 'verify|where|undeb[ug]'
+    - 'verify|where|undeb[ug]|un'
+    - 'u|no all|deb[ug] {all} $'
+    - 'ter[minal] exec prompt|hist[ory]|shell'
   change:
     - 'conf[igure]|wr[ite]|copy|clear|debug|tclsh|shut[down]'
     - 'install commit|abort|auto-abort-timer'
     - 'conf[igure] confirm'
-    - 'copy run[ning-config]|system:running-config start[up-config]|nvram:startup-config'
     - 'mon[itor] session|capture'
-    - 'copy /* run[ning-config] start[up-config]'
-    - 'copy run*|start*|nvram:*|system:* tftp:*|ftp:*|scp:*|sftp:*|flash:*|bootflash:* ... start[up-config]|nvram:*'
-    - 'clear ... bgp all ... soft|in|out'
     - 'boot system flash*|bootflash*|tftp*|switch'
   destructive:
     - 'w[rite] e[rase]'
-    - 'conf[igure] rep[lace]|overwrite-network'
-    - 'copy * ... start[up-config]|nvram:*'
+    - 'conf[igure] rep[lace]|overwrite-network|mem[ory]|net[work]'
+    - 'conf[igure] revert now'
     - 'commit replace'
-    - 'rollback running-config'
-    - 'clear ... bgp all'
-    - 'inst[all] add|all|activate|remove|deactivate|rollback'
+    - 'rollback running-config|configuration|clean-config'
+    - 'ins[tall] add|all|activate|remove|deactivate|rollback|replace|upgrade|source'
     - 'cry[pto] key zero[ize]'
     - 'squeeze|fsck|partition'
-    - 'redundancy force-switchover|reload'
-    - 'hw-module ... reload|reset|stop'
+    - 'redundancy force-switchover|reload|switchover|switch-activity'
+    - 'hw-module ... reload|reset|stop|shutdown|power-cycle'
     - 'arch[ive] download-sw'
     - 'request platform software package'
-    - 'software install|clean'
-    - 'issu loadversion|runversion'
+    - 'software clean|expand|rollback'
+    - 'issu loadversion|runversion|changeversion'
     - 'test crash'
+    - 'vpn-sessiondb logoff all'
+    - 'no failover active'
+    - 'diagnose sys session clear'
 examples:
   refusals: ['% Configuring IP routing on a LAN subinterface is only allowed if that']
   harmless: ['% Access VLAN does not exist. Creating vlan 30', 'Enter configuration commands, one per line.  End with CNTL/Z.',

@@ -1,6 +1,7 @@
 # D-Link DGS and DES.
 family:
   prompts: ['.+:(?:admin|oper|puser|user|[3-6])#']
+  exclusive: true
 prompts: ['[\w][\w ./-]{0,60}:(?:admin|oper|puser|user|[3-6])#']
 secrets: ['^enter (?:a|the) (?:case-sensitive )?(?:new|old) password[\w ]*:']
 login_failures: ['^\s*fail!']
@@ -11,7 +12,6 @@ pagers:
 masks:
   - {when: [snmp group], pattern: '\b(?:create|delete) snmp group +<value>'}
   - {when: [create snmp], pattern: '\bcreate snmp (?:v6)?host \S+ (?:v1|v2c) +<value>'}
-  - {when: [key], pattern: '\b(?:config radius|(?:create|config) authen server_host) .*? key +<value>'}
   - {when: [account], pattern: '\b(?:create|config) account .* encrypt +<type><value>'}
   - {when: ['*@&'], in_prose: true, pattern: '(\*@&\S+)'}
   # The password follows on two lines of its own.
@@ -21,12 +21,22 @@ masks:
     lines: 2
 notices: ['Command: ', 'Saving all configurations']
 commands:
-  read: ['enable admin $']
-  change: ['create|disable|download|upload|cable_diag', 'disable clipaging']
+  read:
+    - 'sh[ow] *'
+    - 'ping|ping6|traceroute|traceroute6|dir|help|logout|exit'
+    - 'telnet * $'
+    - 'enable admin $'
+    - 'terminal length|width'
+  change: ['create|disable|download|upload|cable_diag', 'delete reboot']
   destructive:
     - 'reset $'
     - 'reset config|system|force_agree'
-    - 'download firmware*|cfg*|config*'
+    - 'dow[nload] firm*|cfg*|conf*'
+    - 'con[fig] firm[ware] ... delete|boot_up'
+    - 'con[fig] configuration ... active|delete|boot_up'
+    - 'con[fig] por[ts] all ... state disable'
+    - 'dis[able] ospf|ospfv3|bgp|rip|ripng $'
+  filters: ['i[nclude]|e[xclude]|b[egin]']
 examples:
   lines:
     prompt: ['DGS-3420-28TC:admin#', 'DES-1210-10/ME:5# ', 'DES 3200 roof:oper#']
@@ -39,8 +49,10 @@ examples:
   errors: ['Available commands:', 'Next possible completions:']
   not_errors: ['Success.', 'Command: show switch']
   read: [show ports, enable admin]
-  change: [disable clipaging, enable stp, create vlan v10 tag 10, delete vlan v10, config ports 1 state disable, save]
-  destructive: [reboot force_agree, reset, reset system, download firmware_fromTFTP 192.0.2.1 x.had]
+  change: ['dis stp', 'enable 3',
+    disable clipaging, enable stp, create vlan v10 tag 10, delete vlan v10, config ports 1 state disable, save]
+  destructive: ['config ports all state disable', 'config firmware image_id 1 delete',
+    reboot force_agree, reset, reset system, download firmware_fromTFTP 192.0.2.1 x.had]
   masked:
     - 'create snmp community «Zx9qLong» view CommunityView read_only'
     - 'create snmp group «Zx9qLong» v2c read_view CommunityView'

@@ -5,7 +5,6 @@ prompts: ['[\w.-]{1,60}:\d+:[\w.]{0,80}[>#]']
 notices: ['FROM CONFIGURATION: ']
 commands:
   change: ['apply', 'safe apply']
-  destructive: ['firmware install|revert', 'clear sessions']
 examples:
   lines:
     prompt: ['EcoSGE:1:> ', 'EcoSGE:2:# ', 'EcoSGE:3:system.terminal# ']

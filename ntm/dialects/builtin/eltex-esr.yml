@@ -4,13 +4,10 @@ family:
 errors: ['Can''t commit configuration', 'Nothing to confirm']
 pagers:
   - marker: '^ *More\? Enter - next line; Space - next page; Q - quit; R - show the rest\.'
-masks:
-  - {when: [privacy key], pattern: '\bprivacy key +<type><value>'}
 notices: ['Configuration has been (?:successfully|confirmed)']
 commands:
-  read: ['terminal datadump']
   change: ['confirm|restore']
-  destructive: ['copy system:factory-config|system:default-config']
+  destructive: ['copy system:factory-config|system:default-config', 'copy * system:candidate-config']
 examples:
   lines:
     prompt: ['esr1# ', 'esr1(change-expired-password)# ']

@@ -5,7 +5,7 @@ login_failures: ['press enter key to retry authentication']
 logs: ['\d\d-[A-Z][a-z]{2}-\d{4} \d\d:\d\d:\d\d']
 one_key_questions: ['\[Yes/press any key for no\]\.*']
 commands:
-  read: ['terminal datadump', 'set cli pagination']
+  read: ['set cli pagination']
   destructive: ['boot sys[tem] image*|inactive-image|active-image']
 examples:
   refusals: ['command authorization failed']

@@ -24,7 +24,6 @@ masks:
   - {when: [$], in_prose: true, pattern: '(?<!\S)(\$(?:1[acd]|[ch]\$\d)\$\S+)'}
   - when: [cipher, simple]
     pattern: '(?:(?:password|key|authentication-mode|read|write|securityname|\d|md5|sha\w*|authentication|accounting|authorization) |irreversible-)(?:cipher|simple) +(?:plain +|cipher +)?+<value>'
-  - {when: [snmp-agent], pattern: '\bsnmp-agent community (?:read|write) +<type><value>'}
   - {when: [snmp], pattern: '\bsecurityname +<type><value>'}
   - {when: [pin verify], pattern: '\bpin verify +(?:auto +)?<type><value>'}
   - {when: [authentication], pattern: '\bauthentication-mode (?=md5|hmac-|simple)<type>(?:\d+ <type>)?+(?!key-id |privacy)<value>'}
@@ -33,26 +32,34 @@ notices:
   - 'Now saving the current configuration|It will take several minutes|Committing\.*|Validating file'
 commands:
   read:
-    - 'di[splay] *'
+    - 'd[isplay] *'
     - 'screen-l[ength] * t[emporary]'
     - 'screen-l[ength] disable'
     - 'screen-w[idth]|q[uit]'
     - 'super $'
     - 'super 1|2|3|15 $'
-    - 'undo ter[minal]'
+    - 'undo ter[minal] mon[itor]|log[ging]|deb[ugging]|trap[ping]|alarm'
+    - 'ter[minal] log[ging]|deb[ugging]|trap[ping]|alarm'
+    - 'compare configuration'
   change:
     - 'sy[stem-view]|commit|save|undo|startup|debugging'
     - 'reset counters|arp|mac-address|logbuffer|trapbuffer|acl|lldp'
-    - 'undo schedule reboot'
-    - 'reset bgp|ospf|isis'
+    - 'undo schedule|scheduler reboot'
   destructive:
-    - 'reset sa[ved-configuration]|slot|recycle-bin|board|chassis|factory-configuration'
-    - 'reset bgp|ospf|isis|mpls ... all|process $'
-    - 'schedule reboot'
+    - 'res[et] sa[ved-configuration]|recycle-bin|factory-configuration|stack'
+    - 'factory-configuration reset'
+    - 'schedule|scheduler reboot'
     - 'rollback conf[iguration]'
+    - 'configuration replace|rollback'
+    - 'load conf[iguration] ... replace'
+    - 'startup system-software|saved-configuration|patch'
+    - 'patch load|active|run|delete|deactive'
+    - 'issu start|load|run|switchover'
     - 'clear conf[iguration] $'
     - 'clear conf[iguration] all|this|interface'
-    - 'slave switchover'
+    - 'slave switchover|restart'
+    - 'undo bgp|ospf|ospfv3|isis|rip|ripng|mpls {[0-9]*|ldp} $'
+    - 'cut access-user domain|interface|slot|all'
   hops: ['sy[stem-view]|super']
 examples:
   lines:
@@ -64,8 +71,10 @@ examples:
   not_errors: ['Info: Succeeded.', 'Warning: All the configuration will be saved.']
   logs: ['Jan  2 2027 10:00:01+03:00 sw1 %%01IFNET/4/LINK_STATE(l)[0]:down']
   read: [dis cur, 'display current-configuration | include reboot', screen-length 0 temporary, run display clock]
-  change: [super password simple abc, sys, sy, commit, commit trial 120, save, undo vlan 10, reset counters interface, screen-length 0, undo schedule reboot]
-  destructive: [reboot, reset saved-configuration, 'delete /unreserved flash:/x', reset slot 1, reset bgp all, schedule reboot delay 10]
+  change: ['free user-interface vty 1', 'reset bgp 192.0.2.1', 'undo ospf enable',
+    super password simple abc, sys, sy, commit, commit trial 120, save, undo vlan 10, reset counters interface, screen-length 0, undo schedule reboot]
+  destructive: ['undo bgp 65000', 'reset ike sa', 'startup system-software a.cc',
+    reboot, reset saved-configuration, 'delete /unreserved flash:/x', reset slot 1, reset bgp all, schedule reboot delay 10]
   masked:
     - ' local-user ops password irreversible-cipher «$1a$Ab"c<d>]#;x$»'
     - 'snmp-agent community read cipher «%^%#Ab"c<d>]#%x%^%#»'

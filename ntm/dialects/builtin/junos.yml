@@ -1,6 +1,6 @@
 # Juniper Junos.
 family:
-  prompts: ['[\w.-]+@[\w.:-]+[>#%]']
+  prompts: ['[\w.-]+@[\w.:-]+[>#]']
 line_questions: ['\[yes,no\] \((?:yes|no)\)']
 prompts: ['[\w.-]{1,40}@[\w.:-]{1,80}%']
 not_prompts: ['\[edit[^\]]*\]']
@@ -20,31 +20,42 @@ masks:
   - {when: [communit], pattern: '^\s*community +(?!members )"?([^\s"]+)"? \{'}
   - when: [snmp]
     after: '^\s*snmp \{|^\[edit snmp\]|show (?:configuration )?snmp\s*$'
-    pattern: '<start>community +<value>'
+    pattern: '<start>(?:community|trap-group) +<value>'
     until: '^\}|^\[edit'
+    lines: 5000
+  - {when: [trap-group], pattern: '\bsnmp trap-group +<value>'} # its name is the community
+  - when: [policy-options]
+    after: '^\s*policy-options \{|^\[edit policy-options|show (?:configuration )?policy-options|<policy-options>|"policy-options"'
+    pattern: '(?:\bcommunity +|<name>|"name" ?: ?)(.+)'
+    spares: true
+    until: '^\}|^\[edit|</policy-options>|\bsnmp\b'
+    lines: 1000000
   - {when: [authentication md5], pattern: '\bauthentication md5 \d+ key +<value>'}
 commands:
   read:
-    - 'set cli screen-length|screen-width|complete-on-space|timestamp'
+    - 'set cli screen-length|screen-width|complete-on-space|timestamp|idle-timeout|terminal'
     - 'file list|show|compare|checksum'
-    - 'monitor interface|traffic|start|stop|list'
-    - 'request support information'
-    - 'show $'
+    - 'mon[itor] int[erface]|traffic|start|stop|list|label-switched-path'
+    - 'req[uest] sup[port] info[rmation]'
+    - 'test policy|configuration'
+    - 'sh[ow]|status $'
+    - 'commit check $'
   change:
     - 'edit|set|load|rollback|activate|deactivate'
     - 'start shell'
-    - 'monitor traffic ... write-file'
+    - 'mon[itor] traffic ... write-file'
     - 'clear system reboot'
   destructive:
-    - 'req[uest] sys[tem]|vmhost|node reb[oot]|halt|power-off|power-cycle|zero[ize]|soft[ware]|partition|recover'
+    - 'req[uest] sys[tem]|vmhost|node reb[oot]|halt|power-off|power-cycle|zero[ize]|soft[ware]|partition|recover|firmware|snapshot'
     - 'req[uest] sys[tem] storage cleanup'
     - 'req[uest] cha[ssis]'
+    - 'set chassis cluster ... reboot'
     - 'rest[art]'
     - 'file del[ete]|delete-directory'
-    - 'load over[ride]|fac[tory-default]'
+    - 'load over[ride]|fac[tory-default]|update'
+    - 'del[ete] protocols|interfaces|routing-instances|routing-options|system|vlans|security $'
+    - 'del[ete] {routing-instances|logical-systems} ... protocols bgp|ospf|ospf3|isis|rip|ldp|mpls|rsvp|pim $'
   prefixes: ['top|up', 'up 1|2|3|4|5|6|7|8|9']
-  filters:
-    - 'm[atch]|ex[cept]|f[ind]|d[isplay]|la[st]|trim|compare|resolve|hold|refresh'
   hops: ['start shell', 'cli', 'request routing-engine|session']
 examples:
   refusals: ['missing mandatory argument']
@@ -57,8 +68,10 @@ examples:
   errors: ['syntax error, expecting <command>.', 'unknown command.', "'s' is ambiguous.", 'error: commit failed']
   not_errors: ['commit complete']
   read: [top, up 2, top show, 'show configuration | display set | match reboot', set cli screen-length 0, run show route, 'show | compare']
-  change: [top set system host-name x, delete ge-0/0/0.0, configure, edit, commit confirmed 5, rollback 1, delete interfaces ge-0/0/0.0, 'show log x | save y', start shell]
-  destructive: [request system reboot, run request system zeroize, restart routing, file delete x, load override x, delete, top delete]
+  change: ['clear bgp neighbor 192.0.2.1', 'delete protocols bgp group a',
+    top set system host-name x, delete ge-0/0/0.0, configure, edit, commit confirmed 5, rollback 1, delete interfaces ge-0/0/0.0, 'show log x | save y', start shell]
+  destructive: ['clear bgp neighbor', 'delete protocols ospf',
+    request system reboot, run request system zeroize, restart routing, file delete x, load override x, delete, top delete]
   masked:
     - '    encrypted-password "«$6$abc$defghij»"; ## SECRET-DATA'
     - 'set protocols bgp group a authentication-key "«$9$abcdefg»"'
@@ -69,6 +82,7 @@ examples:
     - 'set snmp community «Zx9qLong» authorization read-only'
     - "snmp {\n    community «Zx9qLong» {\n    }\n    community «Qw8pLong»;\n}\ncommunity CUSTOMER;"
   untouched:
+    - "policy-options {\n    community CUST {\n        members 64500:100;\n    }\n}"
     - '    community CUSTOMER members 64500:100;'
     - 'set policy-options community CUSTOMER members 64500:100'
     - 'set system authentication-order [ radius password ]'

@@ -4,11 +4,10 @@ family:
 errors: ['%(?:Error|Code) \d+']
 masks:
   - {when: [_control enable], pattern: '(?:admin|user)_control enable \S+ +<value>'}
-  - {when: [pppoe], pattern: '\bpppoe\b.* pwd +<value>'}
 notices: ['%Info \d+', '\.*\[Successful\]', '\S+: trunk vlan allowed on this port:']
 commands:
   change: ['pon-onu-mng']
-  destructive: ['reset-card', 'no onu all']
+  destructive: ['reset-card|del-card|swap', 'update-cpld|update-boot']
 examples:
   lines:
     prompt: ['olt1(gpon-onu-mng 1/2/1:5)#', 'RT_01|192.0.2.4-Site_OLT(config)# ', 'Roof OLT> ']

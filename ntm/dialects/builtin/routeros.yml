@@ -1,6 +1,7 @@
 # MikroTik RouterOS.
 family:
   prompts: ['(?:\[[^\s@\]]+@|<)[^\]]+\] ?(?:/[\w /-]*)?(?:<SAFE>|>>?)']
+  exclusive: true
 line_questions: ['^numbers:']
 prompts: ['(?:\[[^\s@\]]{1,60}@|<)[^\]]{1,80}\] (?:/[\w /-]{0,120})?(?:<SAFE>|>>?)']
 continuations: ['[{("\[\\]+\.\.\. ?>?']
@@ -21,7 +22,6 @@ clear_line:
   - {prompt: '.*\].*>', key: ctrl-c}
 masks:
   - {when: [snmp community, snmp/community], pattern: '\bsnmp[ /]community[ /](?:add|set)\b.*? name=<value>'}
-  - {when: [trap-community], pattern: '\btrap-community=<value>'}
   - {when: [/snmp], after: '^/snmp[ /]community\s*$', pattern: '^(?:add|set)\b.*? name=<value>', until: '^/'}
   - {when: [communit], after: 'snmp[ /]community[ /]pr', pattern: '^\s*\d+ [ *X]*+(?:name=)?+(?!;;;)<value>'}
 wraps:
@@ -29,37 +29,36 @@ wraps:
 menus: ['\] (/[\w /-]+)(?:<SAFE>|>)']
 notices: ['\[Safe Mode (?:taken|released)\]']
 commands:
+  # In a menu the path is left out, so each rule holds with and without one.
+  words:
+    menu: '/|..|ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file|radius|certificate|mpls|caps-man|disk|port|address|route|arp|pool|dns|service|neighbor|firewall|filter|nat|mangle|raw|address-list|connection|dhcp-server|dhcp-client|lease|network|hotspot|ipsec|policy|peer|identity|ethernet|bridge|host|vlan|bonding|wireless|wifi|wireguard|peers|registration-table|list|member|pppoe-client|pppoe-server|bgp|ospf|session|instance|area|secret|active|profile|simple|tree|resource|routerboard|package|clock|health|ntp|client|script|scheduler|logging|community|group|switch|poe'
+    looks: 'pr[int]|exp[ort]|get|find|monitor|monitor-traffic|ping|traceroute|torch|quit'
+    alters: 'add|se[t]|rem[ove]|en[able]|di[sable]|mov[e]|imp[ort]|run|uns[et]|ed[it]|com[ment]|rel[ease]|ren[ew]|res[et]|reset-*|fetch|save|load|send|flush|make-static|power-cycle|blink|start|stop|sign|at-chat|ssh-exec|install|upgrade|download|cancel|kill|resend|refresh'
   read:
-    - 'pr[int]|export|monitor-traffic|get|..'
-    - 'find|monitor $'
-    - '/ ... pr[int]|export|monitor|monitor-traffic|ping|traceroute|torch|get|quit'
-    - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file print|export'
-    - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file * print'
-    - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file * * print'
-    - '/ $'
-    - '/ ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file $'
-    - '/ ip|ipv6 address|route|arp|pool|firewall|dhcp-server $'
-    - ':put'
+    - '... @looks'
+    - '@menu {@menu} $'
+    - '{/} ip route check'
+    - '{/} tool profile|ip-scan'
+    - ':put|:len|:typeof|:tostr|:tonum|:pick|:find|:resolve|:ping|:delay|:quit'
+    - 'show *' # no command here, and so harmless
   change:
-    - 'add|remove|move|import|unset|comment'
-    - '/ ... add|set|rem[ove]|ena[ble]|dis[able]|move|import|run|unset|edit|comment|release|renew|reset|reset-counters|fetch'
-    - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file ... add|set|rem[ove]|ena[ble]|dis[able]|move|import|run|unset|edit|comment|release|renew|reset|reset-counters|fetch'
-    - '... pr[int]|export ... file=*'
-    - '/ ... pr[int]|export ... file=*'
-    - 'ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file ... print|export ... file=*'
+    - '... @alters'
+    - '... @looks ... file=*|do=*|append'
     - '/ ... add|set ... reb[oot]|shut[down]'
-    - ':execute|:parse'
-    - '/ sy[stem] script|scheduler * reb[oot]'
+    - '/ ... script|scheduler * reb[oot]'
   destructive:
     - '/ ... reb[oot]|reset-c[onfiguration]|format-drive'
-    - '/ sy[stem] shut[down]|res[et]'
-    - 'sy[stem] reb[oot]|shut[down]|reset-c[onfiguration]'
-    - 'reset-c[onfiguration]'
-    - '... backup load'
-    - '... package update install'
-    - '... package downgrade|uninstall'
-    - '... rem[ove] <find>'
-    - '/ ... rem[ove] <find>'
+    - '{/} sy[stem] reb[oot]|shut[down]|res[et]|reset-c[onfiguration]'
+    - 'reset-c[onfiguration]|format-drive'
+    - '{/} disk format*'
+    - '{/|sy[stem]} backup load'
+    - '{/|sy[stem]} pac[kage] {update} install|downgrade|uninstall'
+    - '{/|sy[stem]} routerboard upgrade'
+    - '{/} file rem[ove]'
+    - '{/} routing bgp|ospf|rip instance|template rem[ove]|di[sable]'
+    - '... rem[ove]|di[sable] <find>|<find_where>|numbers=<find>'
+  prefixes: [':execute|:do']
+  nested: true
 examples:
   refusals: ['expected closing brace (line 12 column 40)']
   lines:
@@ -73,8 +72,17 @@ examples:
     secret: ['new password> ']
     pager: ['-- [Q quit|D dump|down]', '-- [Q quit|D dump|right|up|down]', '-- [Q quit|D dump|C-z pause]']
   errors: ['bad command name foo (line 1 column 2)', 'syntax error (line 1 column 5)', 'failure: already have such address']
-  read: [/ip addr pr, /ip address, /ip address print, /ip/route/print detail, /export, print, /ping 192.0.2.1 count=3, ':put [/system clock get time]']
+  read: ['/interface', 'ethernet print',
+    /ip addr pr, /ip address, /ip address print, /ip/route/print detail, /export, print, /ping 192.0.2.1 count=3, ':put [/system clock get time]']
   change:
+    - 'dis ether1'
+    - 'enable 3'
+    - 'disable'
+    - ':put [/system backup save]'
+    - ':put [save]'
+    - ':put "$[/ip dns cache flush]"'
+    - 'run print'
+    - 'sh x'
     - /ip address add address=10.0.0.1/24 interface=ether1
     - /export file=backup
     - /ip route rem [ find gateway=192.0.2.1 ]
@@ -84,6 +92,9 @@ examples:
     - '/ip address print; /ip address disable 0'
     - '/system scheduler add name=undo on-event="/system reboot"'
   destructive:
+    - '/interface disable [find]'
+    - '/disk format usb1'
+    - ':execute "/system reboot"'
     - /system reboot
     - /system/reset-configuration
     - /sys reb

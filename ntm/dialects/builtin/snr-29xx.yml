@@ -3,8 +3,6 @@ family:
   prompts: ['[\w][\w.:/|+~* -]{0,80}(?:\([\w.:/@+ ,*-]{1,80}\))* ?[>#]']
 line_questions: ['^Process with reboot\? \[Y/N\]', '^Confirm to overwrite current startup-config configuration \[Y/N\]:']
 logs: ['%[A-Z][a-z]{2} \d\d \d\d:\d\d:\d\d']
-masks:
-  - {when: [key], pattern: '\b(?:radius|tacacs)-server (?:authentication|accounting) host .*? key +<type><value>'}
 commands:
   destructive: ['set default', 'boot img|startup-config']
 examples:

@@ -22,10 +22,14 @@ def type_secret(
     session: Session, secret: Secret, actor: Actor, details: dict[str, object], *, enter: bool = True
 ) -> None:
     value = secret.reveal()
-    session.approval.vault.add_stored(value)
+    if details["entry"]:
+        session.approval.vault.add_stored(value)
+    else:
+        session.masker.add_typed(value)
     if question := session.login_question:
         details = {**details, "to": question.hop.name}
-    session.send(value + ENTER if enter or question else value, actor, "secret", details, secrets=[value])
+    text = value + ENTER if enter or question else value
+    session.send(text, actor, "secret", details, display=REDACTED, secrets=[value])
 
 
 async def write_secret(

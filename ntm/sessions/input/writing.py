@@ -46,8 +46,7 @@ class _Writer:
     def failed(self, error: NtmError) -> Outcome:
         session, outcome, typist = self._session, self._outcome, self._typist
         # Text that was refused for any other reason may have been meant for a password prompt.
-        judged = typist.judged if error.code in ("read_only", "sensitive_command") else None
-        details = {"data": session.masker.record(judged)} if judged else {}
+        details = typist.judged if error.code in ("read_only", "sensitive_command") else {}
         session.record.add_if_possible("write", error.code, "model", **details)
         outcome.error, outcome.session_id = error, session.id
         if typist.sent_lines:

@@ -7,13 +7,14 @@ from ntm.dialects.rulebook import Rulebook
 from ntm.dialogue.echo import is_scrolled
 from ntm.dialogue.events import CursorLine, Drawn, Echoed, EchoEnded, Event, Printed, Rested, Role, Typed, TypedAhead
 from ntm.masking import redaction
-from ntm.masking.masker import Masker
+from ntm.masking.masker import Masker, Source
 from ntm.screen.renderer import SEQUENCE
 from ntm.screen.replay import Replay
 
 _MAX_TYPED_SECRETS = 32
 _MAX_CHECKED_FOR_PIECES = 4096
 _SHORTEST_TYPED_SECRET = 4
+_SOURCES = {Role.OUTPUT: Source.OUTPUT, Role.MESSAGE: Source.MESSAGE}
 PromptLength = Callable[[str], int]
 
 
@@ -48,7 +49,7 @@ class MaskedStream:
         for event in events:
             match event:
                 case Printed():
-                    self._print(event.lines, prompt_length)
+                    self._print(event, prompt_length)
                 case Drawn():
                     self._draw(event, prompt_length)
                 case Echoed():
@@ -88,13 +89,15 @@ class MaskedStream:
         # An editor may scroll the words that mark a secret out of sight and leave the secret, so such an
         # echo is not shown at all.
         values = self._masker.secrets_in(typed.text)
-        mask = self._masker.unfinished if values and not typed.is_entered else self._masker.text
-        if (masked := mask(typed.display)) != typed.text:
+        may_grow = values and not typed.is_entered
+        masked = self._masker.unfinished(typed.display, Source.TYPING) if may_grow else self._masker.text(typed.display)
+        if masked != typed.text:
             self._stand_in = masked
         elif earlier is not None and not typed.is_new and not typed.text:
             self._stand_in = ""  # the secret may stand on the line until it is erased
         if typed.is_entered and self._stand_in is not None:
             self._expect_echo_of(values)
+            self._masker.add_set(values)
 
     def _expect_echo_of(self, values: list[str]) -> None:
         """Pieces of a shorter one would spoil other text."""
@@ -107,7 +110,8 @@ class MaskedStream:
 
     def _echo(self, echoed: Echoed, prompt_length: PromptLength) -> None:
         line, start, end, is_first = echoed
-        if self._stand_in is None:
+        is_on_message = not is_first and self._typed.is_entered and self._rules.is_log(line)
+        if self._stand_in is None or (is_on_message and self._unechoed_secrets):
             line = self._hide_pieces(line, prompt_length)
         elif is_first and line[:start] == self._typed.label.rstrip():
             line = self._typed.label + self._stand_in + line[end:]
@@ -119,14 +123,19 @@ class MaskedStream:
         self.echo_line = self._line_count + self._masker.waiting_lines
         self.output_line = self.echo_line + 1
         self._unechoed_secrets = []
+        self._masker.end_line()
         if self._typed.is_secret:
             self._emit(self._masker.release())
             self._masker.end_echo()
 
-    def _print(self, lines: str, prompt_length: PromptLength) -> None:
+    def _print(self, printed: Printed, prompt_length: PromptLength) -> None:
+        lines, message_start = printed
         if self._typed_secrets and len(lines) < _MAX_CHECKED_FOR_PIECES:
             lines = "".join(self._hide_pieces(line, prompt_length) + "\n" for line in lines.split("\n")[:-1])
-        self._emit(self._masker.push(lines))
+        if message_start is None or (message_start and lines != printed.lines):
+            self._emit(self._masker.push(lines))
+        else:
+            self._emit(self._masker.push_messages(lines, message_start))
 
     def _rest(self, rested: Rested) -> None:
         if self._masker.waiting_lines:
@@ -161,9 +170,10 @@ class MaskedStream:
         line = self._hide_pieces(line, prompt_length)
         start = prompt_length(line)
         prompt, line = masker.text(line[:start]) if start else "", line[start:]
-        safe = masker.unfinished(line)
+        source = _SOURCES.get(self._line.role, Source.TYPING)
+        safe = masker.unfinished(line, source)
         if safe != line and (marker := self._rules.marker(line)):
-            safe = masker.unfinished(line[: marker.start]) + line[marker.start :]
+            safe = masker.unfinished(line[: marker.start], source) + line[marker.start :]
         return prompt + safe
 
     def _draw(self, drawn: Drawn, prompt_length: PromptLength) -> None:
