@@ -15,7 +15,19 @@ from ntm.dialects.schema import LineEnd
 from ntm.dialogue import answers, endings, views
 from ntm.dialogue.answers import Lesson, LineQuestions, Manner
 from ntm.dialogue.echo import Echo
-from ntm.dialogue.events import Drawn, Event, Input, PageTurn, Queried, Rested, Stroke, Typed, TypedAhead, Withdrawn
+from ntm.dialogue.events import (
+    CursorLine,
+    Drawn,
+    Event,
+    Input,
+    PageTurn,
+    Queried,
+    Rested,
+    Stroke,
+    Typed,
+    TypedAhead,
+    Withdrawn,
+)
 from ntm.dialogue.exchange import Exchange, Stage
 from ntm.dialogue.free_text import FreeText
 from ntm.dialogue.input_line import InputLine
@@ -70,7 +82,7 @@ class Dialogue:
                 continue
             lines = screen.feed(piece)
             self._take(self._pages.push(self._sieve.sift(lines), at_prompt=self._prompts.is_known(screen.line)), now)
-            line = views.cursor_line(self.phase, RUNNING, self._exchange, self._known, screen, self._pages)
+            line = self._cursor_line(RUNNING)
             self._events.append(Drawn(line, piece, lines, screen.edited, is_jump=index % 2 == 1))
         if answer := screen.take_answers():
             self._events.append(Queried(answer))
@@ -372,5 +384,9 @@ class Dialogue:
         self._redraw()
 
     def _redraw(self) -> None:
-        line = views.cursor_line(self.phase, self.status, self._exchange, self._known, self._screen, self._pages)
-        self._events.append(Drawn(line))
+        self._events.append(Drawn(self._cursor_line(self.status)))
+
+    def _cursor_line(self, status: Status) -> CursorLine:
+        return views.cursor_line(
+            self.phase, status, self._exchange, self._prompts, self._screen, self._pages, self._sieve
+        )

@@ -58,6 +58,10 @@ class Sieve:
             passages.append(Passage(lines[own_start:]))
         return passages
 
+    def is_message(self, line: str) -> bool:
+        """Whether the unfinished line is one, from its start."""
+        return bool(self._block or self._rules.is_log(line))
+
     def message_in(self, line: str) -> Passage | None:
         """For a line that may be unfinished."""
         prompt_length = self._prompts.length_in(line)

@@ -7,9 +7,10 @@ from ntm.dialogue.echo import is_scrolled
 from ntm.dialogue.events import CursorLine, Role
 from ntm.dialogue.exchange import Exchange, Help, Stage
 from ntm.dialogue.input_line import InputLine
-from ntm.dialogue.knowledge import Knowledge
+from ntm.dialogue.messages import Sieve
 from ntm.dialogue.pages import Pages
 from ntm.dialogue.phases import Phase
+from ntm.dialogue.prompts import Prompts
 from ntm.dialogue.refusals import has_error, is_refusal, unknown_lines
 from ntm.dialogue.scene import Scene
 from ntm.dialogue.state import AT_REST, RUNNING, Status
@@ -57,14 +58,14 @@ class EnteredLine(NamedTuple):
 
 
 def cursor_line(
-    phase: Phase, status: Status, exchange: Exchange, known: Knowledge, screen: Renderer, pages: Pages
+    phase: Phase, status: Status, exchange: Exchange, prompts: Prompts, screen: Renderer, pages: Pages, sieve: Sieve
 ) -> CursorLine:
     drawn, echo = screen.line, exchange.echo
     text = pages.held.text if pages.held else drawn
     may_be_input = phase in (Phase.TYPING, Phase.ECHO) or (phase is Phase.REPLY and echo.label_length(text))
-    if known.prompts.is_known(text) or (status.state in AT_REST and status.line == text):
+    if prompts.is_known(text) or (status.state in AT_REST and status.line == text):
         role = Role.WHOLE
-    elif phase is not Phase.TYPING and known.rules.is_log(text):
+    elif phase is not Phase.TYPING and text and sieve.is_message(text):
         role = Role.MESSAGE
     elif not may_be_input or echo.is_bare(text):
         role = Role.OUTPUT

@@ -1,24 +1,26 @@
 """A message can cut a line at any byte, and so part a secret from its name, or from its own first half."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ntm.masking.looks import look_of
+from ntm.masking.looks import Look, look_of
 from ntm.masking.spans import Span
 from ntm.screen.pieces import MAX_PIECES, rejoined
 
 _WORD = re.compile(r"(?<!\S)(?![%#])\S++(?<!:)")  # but not those of a message's header
 _FIRST_PLAIN_WORD = re.compile(r"[A-Za-z]?[a-z-]*(?:\s|$)")
+_PLAIN_WORDS = re.compile(r"(?<=\S) [A-Za-z-]+(?: |$)")
 _KEPT = 1000
 _SHORTEST_ODD_WORD = 7
 _ANY_VALUE = "Xx1x2x3x"
+Find = Callable[[str], Sequence[Span]]
 
 
 class Cuts:
     def __init__(self) -> None:
         self._pieces: list[str] = []  # the last line, after those that only messages part from it
         self.is_interrupted = False  # a message has come since
-        self._had_ended = False  # a blank line came before that message, so the line was probably whole
+        self._had_ended = False  # a blank line has come too, so the line was probably whole
 
     def forget(self) -> None:
         self._pieces, self.is_interrupted, self._had_ended = [], False, False
@@ -29,9 +31,9 @@ class Cuts:
             last = body.rpartition("\n")[2]
             if self._pieces[-1:] != [last]:
                 self._pieces = [last]
-            self.is_interrupted = False
-        if not self.is_interrupted:
-            self._had_ended = end.count("\n", len(body)) > bool(body)
+            self.is_interrupted, self._had_ended = False, end.count("\n", len(body)) > 1
+        elif end:
+            self._had_ended = True
 
     def note_rest(self, line: str) -> None:
         """This is the first line after the messages, and further ones may cut it again."""
@@ -45,24 +47,35 @@ class Cuts:
         """The line that a message would be cutting; "" if it had ended."""
         return "" if self._had_ended else "".join(self._pieces)
 
-    def is_near_secret(self, find: Callable[[str], Sequence[Span]]) -> bool:
+    def is_near_secret(self, find: Find) -> bool:
         """Whether the next word of that line would be one, or a part of one."""
-        readings = rejoined([*self._pieces, _ANY_VALUE])[1:] if self.open_line else []
-        return any(end == len(reading) for reading in readings for _, end in find(reading))
+        return bool(self.open_line) and any(end == len(_ANY_VALUE) for _, end in self._spans_in_rest(_ANY_VALUE, find))
 
-    def spans_across(self, line: str, find: Callable[[str], Sequence[Span]]) -> Iterator[Span]:
+    def spans_across(self, line: str, find: Find) -> Iterable[Span]:
         """What `find` sees in the line when that is read as the rest of the one before the messages."""
-        for reading in rejoined([*self._pieces, line])[1:] if self.is_interrupted else []:
+        return self._spans_in_rest(line, find) if self.is_interrupted else ()
+
+    def _spans_in_rest(self, line: str, find: Find) -> Iterator[Span]:
+        for reading in rejoined([*self._pieces, line])[1:]:
             offset = len(reading) - len(line)
             for start, end in find(reading):
-                is_next_line = start < offset and self._had_ended and _FIRST_PLAIN_WORD.match(line)
-                if end > offset and not is_next_line:
-                    yield max(0, start - offset), end - offset
+                if start >= offset:
+                    yield start - offset, end - offset
+                elif end > offset and self._may_continue(reading[start:offset], line):
+                    plain_rest = _PLAIN_WORDS.search(line, 0, end - offset)
+                    yield 0, plain_rest.start() if plain_rest else end - offset
 
+    def _may_continue(self, value: str, line: str) -> bool:
+        """A value at the end of a line may be whole, and then the line after it is no part of it."""
+        is_next_line = self._had_ended and _FIRST_PLAIN_WORD.match(line)
+        has_taken_a_line = len(self._pieces) > 1 and value.strip().count(" ") > 1
+        return not (is_next_line or has_taken_a_line)
 
-def odd_words(message: str, *, is_unfinished: bool) -> Iterator[Span]:
-    """A message with no line end has the rest of the cut line on it, and nothing shows where that starts."""
-    for word in _WORD.finditer(message):
-        text = word[0].rstrip(",.;")
-        if (len(text) >= _SHORTEST_ODD_WORD and look_of(text)) or (is_unfinished and word.end() == len(message)):
-            yield word.span()
+    def odd_words(self, message: str, *, is_unfinished: bool) -> Iterator[Span]:
+        """A message with no line end has the rest of the cut line on it, and nothing shows where that starts."""
+        needed = Look.RANDOM if self.open_line.endswith(":") else Look.UNUSUAL  # a label is more often a question
+        for word in _WORD.finditer(message):
+            text = word[0].rstrip(",.;")
+            may_grow = is_unfinished and word.end() == len(message) and not _FIRST_PLAIN_WORD.match(text)
+            if may_grow or (len(text) >= _SHORTEST_ODD_WORD and look_of(text) >= needed):
+                yield word.span()

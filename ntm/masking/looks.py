@@ -6,13 +6,14 @@ from enum import IntEnum
 from ntm.masking.vault import TOKEN
 
 _SOMETHING_ELSE = re.compile(
-    r"""[\d.:/,-]+  # a number, an address or a date
+    r"""[\d.:/,+-]+  # a number, an address or a date
     | [\da-fA-F]{0,4}(?::[\da-fA-F]{0,4}){2,7}(?:/\d+)?  # an IPv6 or MAC address
     | [\da-fA-F]{4}[.-][\da-fA-F]{4}[.-][\da-fA-F]{4}
     | 0x[\da-fA-F]{1,8}
     | [A-Za-z_-]+\d+(?:[/.:]\d+)+  # a port
     | (?:~?/|\w+:/)(?:[\w.-]*/)*[\w.-]{0,24}(?<![A-Z]) | [\w./:-]+\.[a-z]{2,4}  # a file or a host
-    | (?i:(?:[a-z]+[-_]){0,2}(?:md|sha|aes|3?des|rsa|dsa|ecdsa|ed|wpa|wep|tls|ssh|[a-z]{2,4}v|group)[-_]?\d[\w.@-]*)""",
+    | (?i:(?:[a-z]+[-_]){0,2}(?:md|sha|aes|3?des|rsa|dsa|ecdsa|ed|wpa|wep|group)[-_]?\d{1,5}(?:[-_.@][\w.@-]*)?)
+    | (?i:(?:ike|ip|snmp|tls|ssh)v?\d[\w.-]{0,3})""",
     re.VERBOSE,
 )
 _UNUSUAL = re.compile(r"[A-Za-z][^A-Za-z]*\d|\d[^A-Za-z]*[A-Za-z]|[a-z][A-Z]|\w[!@#$%^&*+=~]|[!@#$%^&*+~]\w")
@@ -21,6 +22,7 @@ _SYMBOL = re.compile(r"[!@#$%^&*+~]")
 _SEPARATOR = re.compile(r"[-_./:=]")
 _JUMP = re.compile(r"\d(?=[A-Za-z])|[a-z](?=[A-Z])")
 _SHORTEST_UNUSUAL, _SHORTEST_RANDOM = 5, 8
+_LONGEST = 128  # more says nothing new
 
 
 class Look(IntEnum):
@@ -32,6 +34,7 @@ class Look(IntEnum):
 def look_of(text: str) -> Look:
     if TOKEN.fullmatch(text):
         return Look.RANDOM
+    text = text[:_LONGEST]
     if len(text) < _SHORTEST_UNUSUAL or text.isdigit():
         return Look.PLAIN
     if _HEX.fullmatch(text):

@@ -6,7 +6,7 @@ from functools import partial
 
 from ntm.keys import CONTROL
 from ntm.masking import redaction
-from ntm.masking.cuts import Cuts, odd_words
+from ntm.masking.cuts import Cuts
 from ntm.masking.looks import Look, look_of
 from ntm.masking.rules import NO_RULES, MaskRules
 from ntm.masking.sections import Sections
@@ -97,7 +97,6 @@ class Masker:
 
     def end_section(self) -> None:
         self._sections.end()
-        self._cuts.forget()
 
     def end_line(self) -> None:
         """The last line was an echo, which no output continues."""
@@ -177,6 +176,7 @@ class Masker:
         pieces, done, starts = [], 0, self._rules.lines_to_check(lines)
         if self._cuts.is_interrupted and not lines.isspace():
             first = len(lines) - len(lines.lstrip("\n"))
+            self._cuts.note_lines(lines[:first])
             starts = [first, *(start for start in starts if start > first)]
         for start in [*starts, len(lines)] if starts or self._wrapped or self._sections else []:
             while done <= start and done < len(lines):
@@ -237,7 +237,7 @@ class Masker:
     def _spans_on_message(self, message: str, *, is_unfinished: bool) -> Iterable[Span]:
         cuts = self._cuts
         if self._rules.has_word_cut(cuts.open_line, message) or cuts.is_near_secret(self._spans_with_context):
-            return odd_words(message, is_unfinished=is_unfinished)
+            return cuts.odd_words(message, is_unfinished=is_unfinished)
         return ()
 
     def _with_known_masked(self, text: str) -> str:

@@ -12,7 +12,7 @@ from ntm.masking.vocabulary import Strength, Vocabulary
 _NAME = re.compile(r"[A-Za-z][\w.-]*+")
 # A quoted value may lack its closing quote, since the line may be unfinished.
 _QUOTED = r"""\\"((?:(?!\\").)*)(?:\\")?|"((?:[^"\\]|\\.)*+)"?|'([^']*+)(?:'(?=[\s;,)}\]]|$)|$)"""
-_VALUE = re.compile(rf"\s*+(?:{_QUOTED}|(\S+?)(?=;?(?:\s|$)))")
+_VALUE = re.compile(rf"\s*+(?:{_QUOTED}|(\S*[^\s;]|;))")
 _BARE = 4  # the group of a value with no quotes
 _FURTHER_WORD = re.compile(r" ([A-Za-z]++|\d{1,2})\b")
 _SEPARATOR = re.compile(
@@ -29,7 +29,7 @@ _OPTION = re.compile(r"--?[a-z][A-Za-z-]*")
 _PLACEHOLDER = re.compile(r"<[\w -]+>|\$\{?[A-Z_]+\}?|\{\{.*")
 _COLUMN_GAP = "   "
 _SHORTEST_NUMBER = 4  # shorter ones are ids and counts
-_MAX_WORDS_AFTER = 12
+_MAX_TYPES, _MAX_WORDS_AFTER = 6, 12
 _NEEDED = {Strength.STRONG: Look.PLAIN, Strength.WEAK: Look.UNUSUAL, Strength.VAGUE: Look.RANDOM}
 
 
@@ -61,13 +61,16 @@ class NamedValues:
 
     def find(self, line: str, *, is_unfinished: bool) -> Iterator[Span]:
         """In an unfinished line, also whatever may yet grow into a secret."""
-        previous, previous_end = "", -1
+        previous, previous_end, masked = "", -1, range(0)
         for word in _NAME.finditer(line):
             text = word[0].rstrip(".")
-            if self._words.strength(text) and not TOKEN.match(line, max(0, word.start() - 1)):
+            is_name = word.start() not in masked and self._words.strength(text)
+            if is_name and not TOKEN.match(line, max(0, word.start() - 1)):
                 is_adjacent = word.start() == previous_end + 1
                 name = _Name(text, word.start(), word.start() + len(text), previous.lower() if is_adjacent else "")
-                yield from self._after_name(line, name, is_unfinished)
+                if spans := list(self._after_name(line, name, is_unfinished)):
+                    masked = range(*spans[0])
+                    yield from spans
             previous, previous_end = text, word.end()
 
     def _after_name(self, line: str, name: _Name, is_unfinished: bool) -> Iterator[Span]:
@@ -153,14 +156,13 @@ class NamedValues:
             is_secret = not is_heading and self._is_keywords_value(value, strength)
             if is_secret:
                 yield value.span
-            if self._words.strength(name.text) is Strength.STRONG and not (
-                is_secret and look_of(value.text) is Look.RANDOM
-            ):
+            is_settled = self._is_further_name(value.text) or (is_secret and look_of(value.text) is Look.RANDOM)
+            if self._words.strength(name.text) is Strength.STRONG and not is_settled:
                 yield from self._later_values(line, value, is_unfinished)
 
     def _is_undecided(self, line: str, name: _Name, value: _Value) -> bool:
         """The value may yet grow, or the word after it may show that it is a secret."""
-        if name.previous in self._words.articles or line.endswith(".."):
+        if line.endswith("..") or not self._words.articles.isdisjoint(line[: name.start].lower().split()[-2:]):
             return False
         return value.end == len(line) or (value.text not in self._words.fillers and " " not in line[value.end + 1 :])
 
@@ -176,7 +178,9 @@ class NamedValues:
     def _skip_types(self, line: str, position: int) -> tuple[int, _Value | None]:
         """Where the words end that say how a value is written, or whose it is; and the last of them."""
         last = None
-        while found := self._type.match(line, position):
+        for _ in range(_MAX_TYPES):
+            if not (found := self._type.match(line, position)):
+                break
             position, last = found.end(), _Value(found[1], found.span(1), found.end(), False)
         return position, last
 

@@ -15,6 +15,7 @@ from ntm.masking.vocabulary import Vocabulary
 
 # An echo, a history listing, a log message or `grep -n` puts a command after something else.
 _LEAD = re.compile(r"[^#>\]]{0,80}+[#>\]](?: ?[>#$])? ?|\s*+\d++(?:[^|]{0,40}+\||[: ])")
+_LONGEST_WORD = 32
 _LOGGED_COMMAND = re.compile(r"(?:[Cc]ommand|CMD|cmd) ?[:=] ?[\"']?")
 
 
@@ -26,7 +27,7 @@ def _shorthands(vocabulary: Vocabulary) -> dict[str, str]:
         "<rest>": rf"""(?:{quoted}|([^\s"].*?)(?<=\S)(?=;?\s*+(?:\#\#.*)?$))""",
         "<phrase>": rf"""(?:{quoted}|([^\s"].*?)(?<=\S)(?= ++(?:{attribute})(?: |$)|;?\s*+(?:\#\#.*)?$))""",
         "<start>": r"^[-+!]?\s*(?:no |undo |encrypted )?",
-        "<type>": rf"(?:(?:{vocabulary.types}) +)*+",
+        "<type>": rf"(?:(?:{vocabulary.types}) +){{0,6}}+",
     }
 
 
@@ -70,7 +71,8 @@ class MaskRules:
         longer = [word.encode() for word in shortest if len(word) > 1]
         self._any_word = BytesAhoCorasick(longer, MatchKind.LeftmostFirst)
         self._characters = [word for word in shortest if len(word) == 1]
-        self._cut_words = [(noun[:cut], noun[cut:]) for noun in self.vocabulary.nouns for cut in range(1, len(noun))]
+        self._cut_words = [(word[:cut], word[cut:]) for word in words for cut in range(1, len(word))]
+        self._rests_after = lru_cache(maxsize=16)(self._find_rests_after)
         self._rules_with = lru_cache(maxsize=1024)(self._select)
         self.spans_alone = lru_cache(maxsize=16)(self._spans_alone)  # a command and its prompt are masked several times
 
@@ -96,8 +98,14 @@ class MaskRules:
 
     def has_word_cut(self, start: str, text: str) -> bool:
         """Whether a rule's word may begin at the end of `start`, and go on somewhere in the text."""
-        start, text = start.lower(), text.lower()
-        return any(start.endswith(head) and rest in text for head, rest in self._cut_words)
+        text = text.lower()
+        return any(rest in text for rest in self._rests_after(start[-_LONGEST_WORD:].lower()))
+
+    def _find_rests_after(self, start: str) -> list[str]:
+        # A finished line has lost its last blank.
+        return [
+            rest for head, rest in self._cut_words if start.endswith(head.rstrip() or head) and len(head + rest) > 2
+        ]
 
     def spans(
         self, line: str, rules: LineRules, under: Sequence[Mask] = (), *, is_unfinished: bool = False

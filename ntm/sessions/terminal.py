@@ -48,7 +48,7 @@ class Terminal:
     def close(self, last_words: str, now: float) -> None:
         self._show(self.dialogue.received(self._decode(b"", True), now))
         self._show(self.dialogue.ended(now))
-        self._stream.finish(last_words)
+        self._stream.finish(last_words, self.dialogue.prompt_length)
 
     def _show(self, events: list[Event]) -> None:
         if events:

@@ -217,7 +217,8 @@ class Device:
             return
         if job.look_alike:
             self._say(job.look_alike.replace("PROMPT", self._prompt().rstrip() + NO_PAUSE) + "\r\n")
-        for line in job.secret_lines:
+        # Where a message follows a secret, the word after it may be the secret's rest, and is masked too.
+        for line in [*job.secret_lines, "end of secrets"] if job.secret_lines else []:
             self._say(line + "\r\n")
         yield from self._list(job.rows)
         for question in job.questions:

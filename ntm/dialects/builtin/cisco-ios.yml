@@ -41,7 +41,7 @@ text_notices:
   - '^End with (?:a blank line or )?the word "(quit)"'
 masks:
   - when: [snmp-server host]
-    pattern: '\bsnmp-server host \S+ +(?:(?:(?:use-)?vrf \S+|informs?|traps?|(?:version )?(?:v?1|v?2c?)|community|clear|encrypted|[07]) +)*+(?!(?:version|udp-port|v3|source-interface|[\w-]*vrf|\S+ (?:version|poll|community)) )<value>'
+    pattern: 'snmp-server host \S+ +(?:(?:(?:use-)?vrf \S+|informs?|traps?|(?:version )?(?:v?1|v?2c?)|community|clear|encrypted|[07]) +)*+(?!(?:version|udp-port|v3|source-interface|[\w-]*vrf|\S+ (?:version|poll|community)) )<value>'
   - {when: [notification host], after: '^Notification host:', pattern: '^user: (\S+)', lines: 1}
   # Under a server's heading, nothing on the line says whose key it is.
   - when: [key]

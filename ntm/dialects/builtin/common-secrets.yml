@@ -84,7 +84,7 @@ masks:
   - {when: [communit], pattern: '\bcommunity(?:-map |[-_]name |\.\d+\.name=| index \S+ name )<value>'}
   - {when: [communit], pattern: '(?-i:\bcommunity <value> (?:authorization|clients|client-list-name|view|hash2?|r[ow]?|read-(?:only|write)))(?!\S)'}
   - {when: [communit], after: '^\s*config system snmp community', pattern: '^\s*set name <value>', until: '^end', lines: 5000}
-  - {when: [snmp], pattern: '\bsnmp.*?\b(?:auth|authentication-mode|authentication) +(?=md5|sha)<type>(?!auth|priv|access )<value>(?: ([0-9a-f]{32,}))?'}
+  - {when: [snmp], pattern: 'snmp.*?\b(?:auth|authentication-mode|authentication) +(?=md5|sha)<type>(?!auth|priv|access )<value>(?: ([0-9a-f]{32,}))?'}
   - {when: [snmp], pattern: '(?<!\S)(?:priv|privacy-mode|privacy) +(?:(?:3?des\w*|aes[\w-]*(?: (?:128|192|256))?) +|(?=0x|\S{20}))<type>(?!auth |access )<value>'}
 examples:
   masked:

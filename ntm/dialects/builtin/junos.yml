@@ -23,12 +23,12 @@ masks:
     pattern: '<start>(?:community|trap-group) +<value>'
     until: '^\}|^\[edit'
     lines: 5000
-  - {when: [trap-group], pattern: '\bsnmp trap-group +<value>'} # its name is the community
+  - {when: [trap-group], pattern: 'snmp trap-group +<value>'} # its name is the community
   - when: [policy-options]
     after: '^\s*policy-options \{|^\[edit policy-options|show (?:configuration )?policy-options|<policy-options>|"policy-options"'
     pattern: '(?:\bcommunity +|<name>|"name" ?: ?)(.+)'
     spares: true
-    until: '^\}|^\[edit|</policy-options>|\bsnmp\b'
+    until: '^\}|^\[edit|</policy-options>|snmp\b'
     lines: 1000000
   - {when: [authentication md5], pattern: '\bauthentication md5 \d+ key +<value>'}
 commands:

@@ -21,7 +21,7 @@ pagers:
 clear_line:
   - {prompt: '.*\].*>', key: ctrl-c}
 masks:
-  - {when: [snmp community, snmp/community], pattern: '\bsnmp[ /]community[ /](?:add|set)\b.*? name=<value>'}
+  - {when: [snmp community, snmp/community], pattern: 'snmp[ /]community[ /](?:add|set)\b.*? name=<value>'}
   - {when: [/snmp], after: '^/snmp[ /]community\s*$', pattern: '^(?:add|set)\b.*? name=<value>', until: '^/'}
   - {when: [communit], after: 'snmp[ /]community[ /]pr', pattern: '^\s*\d+ [ *X]*+(?:name=)?+(?!;;;)<value>'}
 wraps:

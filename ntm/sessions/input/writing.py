@@ -80,7 +80,7 @@ class _Writer:
             session.send(key, "model", "key", details)
         if key in keys.RUNS_LINE:
             self._expect(1)
-        if is_own_line:
+        if is_own_line and key not in keys.STOPS:
             session.intent.note_composing(session.inputs, approved=False)
         return self._note(await self._wait(start, is_last=True))
 

@@ -14,7 +14,6 @@ from ntm.screen.replay import Replay
 _MAX_TYPED_SECRETS = 32
 _MAX_CHECKED_FOR_PIECES = 4096
 _SHORTEST_TYPED_SECRET = 4
-_SOURCES = {Role.OUTPUT: Source.OUTPUT, Role.MESSAGE: Source.MESSAGE}
 PromptLength = Callable[[str], int]
 
 
@@ -73,9 +72,13 @@ class MaskedStream:
         """An editor that scrolls sideways shows any part of a secret that was typed in this session."""
         return redaction.redact_pieces(text, self._typed_secrets) if is_scrolled(text) else text
 
-    def finish(self, last_words: str) -> None:
-        line = self._withheld_echo()
-        self._emit(self._masker.finish(self._line.drawn.rstrip() if line is None else line))
+    def finish(self, last_words: str, prompt_length: PromptLength) -> None:
+        if (line := self._withheld_echo()) is None:
+            line = self._hide_pieces(self._line.drawn.rstrip(), prompt_length)
+        if self._line.role is Role.MESSAGE:
+            self._emit(self._masker.push_messages(line + "\n", 0))
+            line = ""
+        self._emit(self._masker.finish(line))
         self._emit(self._masker.finish(last_words))
         self._draw(Drawn(CursorLine("", "", 0, Role.OUTPUT)), lambda _: 0)
 
@@ -102,7 +105,7 @@ class MaskedStream:
     def _expect_echo_of(self, values: list[str]) -> None:
         """Pieces of a shorter one would spoil other text."""
         if telling := [value for value in values if len(value) >= _SHORTEST_TYPED_SECRET]:
-            self._unechoed_secrets = telling
+            self._unechoed_secrets = (self._unechoed_secrets + telling)[-_MAX_TYPED_SECRETS:]
             self._remember(telling)
 
     def _remember(self, values: list[str]) -> None:
@@ -170,11 +173,16 @@ class MaskedStream:
         line = self._hide_pieces(line, prompt_length)
         start = prompt_length(line)
         prompt, line = masker.text(line[:start]) if start else "", line[start:]
-        source = _SOURCES.get(self._line.role, Source.TYPING)
+        source = self._source_of_tail()
         safe = masker.unfinished(line, source)
         if safe != line and (marker := self._rules.marker(line)):
             safe = masker.unfinished(line[: marker.start], source) + line[marker.start :]
         return prompt + safe
+
+    def _source_of_tail(self) -> Source:
+        if self._line.role is Role.MESSAGE:
+            return Source.MESSAGE
+        return Source.TYPING if self.tail_is_echo and not self._typed.is_entered else Source.OUTPUT
 
     def _draw(self, drawn: Drawn, prompt_length: PromptLength) -> None:
         """A piece of the device's text passes into the replay as it came, if masking has changed nothing."""
