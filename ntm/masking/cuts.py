@@ -71,11 +71,11 @@ class Cuts:
         has_taken_a_line = len(self._pieces) > 1 and value.strip().count(" ") > 1
         return not (is_next_line or has_taken_a_line)
 
-    def odd_words(self, message: str, *, is_unfinished: bool) -> Iterator[Span]:
-        """A message with no line end has the rest of the cut line on it, and nothing shows where that starts."""
-        needed = Look.RANDOM if self.open_line.endswith(":") else Look.UNUSUAL  # a label is more often a question
-        for word in _WORD.finditer(message):
-            text = word[0].rstrip(",.;")
-            may_grow = is_unfinished and word.end() == len(message) and not _FIRST_PLAIN_WORD.match(text)
-            if may_grow or (len(text) >= _SHORTEST_ODD_WORD and look_of(text) >= needed):
-                yield word.span()
+
+def odd_words(message: str, needed: Look, *, is_unfinished: bool) -> Iterator[Span]:
+    """A message with no line end has the rest of the cut line on it, and nothing shows where that starts."""
+    for word in _WORD.finditer(message):
+        text = word[0].rstrip(",.;")
+        may_grow = is_unfinished and word.end() == len(message) and not _FIRST_PLAIN_WORD.match(text)
+        if may_grow or (len(text) >= _SHORTEST_ODD_WORD and look_of(text) >= needed):
+            yield word.span()

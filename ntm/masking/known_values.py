@@ -9,8 +9,9 @@ from ahocorasick_rs import AhoCorasick
 
 from ntm.masking.spans import Span
 
-_ANCHOR = 12  # characters of a value that are searched for, which bounds the memory for each
+_ANCHOR = 8  # characters of a value that are searched for, which bounds the memory for each
 _TELLING = 3
+_UNMISTAKABLE = 12
 _LAST_WORD = re.compile(r"\S{1,256}$")
 
 
@@ -55,7 +56,7 @@ class KnownValues:
             for value in self._by_anchor.get(found[index], ()):
                 end = start + len(value)
                 is_inside_word = text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()
-                if text.startswith(value, start) and (len(value) >= _ANCHOR or not is_inside_word):
+                if text.startswith(value, start) and (len(value) >= _UNMISTAKABLE or not is_inside_word):
                     yield start, end
 
     def unfinished_start(self, line: str) -> int | None:

@@ -6,7 +6,7 @@ from functools import partial
 
 from ntm.keys import CONTROL
 from ntm.masking import redaction
-from ntm.masking.cuts import Cuts
+from ntm.masking.cuts import Cuts, odd_words
 from ntm.masking.looks import Look, look_of
 from ntm.masking.rules import NO_RULES, MaskRules
 from ntm.masking.sections import Sections
@@ -173,24 +173,27 @@ class Masker:
         return lines
 
     def _mask_lines(self, lines: str) -> str:
-        pieces, done, starts = [], 0, self._rules.lines_to_check(lines)
+        pieces: list[str] = []
+        done, starts = 0, self._rules.lines_to_check(lines)
         if self._cuts.is_interrupted and not lines.isspace():
             first = len(lines) - len(lines.lstrip("\n"))
             self._cuts.note_lines(lines[:first])
             starts = [first, *(start for start in starts if start > first)]
-        for start in [*starts, len(lines)] if starts or self._wrapped or self._sections else []:
-            while done <= start and done < len(lines):
-                if not (self._wrapped or self._sections):
-                    pieces.append(lines[done:start])
-                    done = start
-                    if done == len(lines):
-                        break
-                end = lines.index("\n", done)
-                pieces.append(self._mask_line(lines[done:end]))
-                done = end + 1
+        for start in [*starts, len(lines)]:
+            while done < start and (self._wrapped or self._sections):
+                done = self._mask_line_at(lines, done, pieces)
+            if done <= start:
+                pieces.append(lines[done:start])
+                done = self._mask_line_at(lines, start, pieces) if start < len(lines) else start
         if lines:
             self._cuts.note_lines(lines)
-        return self._with_known_masked("".join(pieces) if done else lines)
+        return self._with_known_masked("".join(pieces))
+
+    def _mask_line_at(self, lines: str, start: int, masked: list[str]) -> int:
+        """Returns where the next line starts."""
+        end = lines.index("\n", start)
+        masked.append(self._mask_line(lines[start:end]))
+        return end + 1
 
     def _mask_line(self, line: str, *, may_wrap: bool = True) -> str:
         joined = self._wrapped.joined_with(line)
@@ -235,10 +238,15 @@ class Masker:
         return merged([*find(line), *self._cuts.spans_across(line, find)])
 
     def _spans_on_message(self, message: str, *, is_unfinished: bool) -> Iterable[Span]:
-        cuts = self._cuts
-        if self._rules.has_word_cut(cuts.open_line, message) or cuts.is_near_secret(self._spans_with_context):
-            return cuts.odd_words(message, is_unfinished=is_unfinished)
-        return ()
+        cuts, start = self._cuts, self._cuts.open_line
+        if not start:
+            return ()
+        # A line that ends in a colon is more often a question than a label.
+        is_near = not start.endswith(":") and cuts.is_near_secret(self._spans_with_context)
+        if is_near or self._rules.has_word_cut(start, message):
+            return odd_words(message, Look.UNUSUAL, is_unfinished=is_unfinished)
+        has_word = self._rules.rules_for(start) is not NO_RULES
+        return odd_words(message, Look.RANDOM, is_unfinished=is_unfinished) if has_word else ()
 
     def _with_known_masked(self, text: str) -> str:
         if not (self._device_secrets and (known := self._vault.printed_by(self._host))):

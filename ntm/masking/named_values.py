@@ -1,7 +1,7 @@
 """Finds a secret by the name before it: after a keyword or an option, a label, an = or a tag."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ntm.masking.looks import Look, look_of
@@ -9,7 +9,8 @@ from ntm.masking.spans import Span
 from ntm.masking.vault import TOKEN
 from ntm.masking.vocabulary import Strength, Vocabulary
 
-_NAME = re.compile(r"[A-Za-z][\w.-]*+")
+_REST_OF_NAME = re.compile(r"[\w.-]*\w-?")
+_START_OF_NAME = re.compile(r"([\w.-]*[A-Za-z])?[\d_.-]*(?: ([A-Za-z-]+)(?!\w))?")  # and the word before it, backwards
 # A quoted value may lack its closing quote, since the line may be unfinished.
 _QUOTED = r"""\\"((?:(?!\\").)*)(?:\\")?|"((?:[^"\\]|\\.)*+)"?|'([^']*+)(?:'(?=[\s;,)}\]]|$)|$)"""
 _VALUE = re.compile(rf"\s*+(?:{_QUOTED}|(\S*[^\s;]|;))")
@@ -22,6 +23,7 @@ _SEPARATOR = re.compile(
     | (?:[ ]?\([^()]{1,30}\))? (?P<label>[ \t.]*+(?::(?![:/])|=>?(?!=))|[ ]?\.{3,}|(?<=\.\.\.))[ \t]*+""",
     re.VERBOSE,
 )
+_HAS_SEPARATOR = re.compile(r"[:=>.]")
 _FIELD = re.compile(r"\S+(?: (?![\w-]+ ?[:=])\S+)*?(?=[,;]?(?:  | [\w-]+ ?[:=]|\s*$)|, )")
 _ELEMENT_TEXT = re.compile(r"\s*(?:<!\[CDATA\[)?(<secret:\d+>|<redacted>|[^<\s](?:(?!\]\]>)[^<])*)")
 _BEFORE_VALUE = re.compile(r'[ \t]|"(?![\s,:}\]]|$)')
@@ -47,6 +49,13 @@ class _Value(NamedTuple):
     is_quoted: bool
 
 
+def _name_around(line: str, backwards: str, position: int) -> _Name:
+    rest, before = _REST_OF_NAME.match(line, position), _START_OF_NAME.match(backwards, len(line) - position)
+    assert rest and before
+    start = position - len(before[1] or "")
+    return _Name(line[start : rest.end()], start, rest.end(), (before[2] or "")[::-1].lower())
+
+
 def _value_at(line: str, position: int) -> _Value | None:
     if not (found := _VALUE.match(line, position)):
         return None
@@ -57,33 +66,37 @@ def _value_at(line: str, position: int) -> _Value | None:
 class NamedValues:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._words = vocabulary
-        self._type = re.compile(rf" ++({vocabulary.types})(?=;?(?: |$))", re.IGNORECASE)
+        self._types = re.compile(rf"(?: ++({vocabulary.types})(?=;?(?: |$))){{1,{_MAX_TYPES}}}", re.IGNORECASE)
 
-    def find(self, line: str, *, is_unfinished: bool) -> Iterator[Span]:
+    def find(self, line: str, nouns: Iterable[Span], *, is_unfinished: bool) -> list[Span]:
         """In an unfinished line, also whatever may yet grow into a secret."""
-        previous, previous_end, masked = "", -1, range(0)
-        for word in _NAME.finditer(line):
-            text = word[0].rstrip(".")
-            is_name = word.start() not in masked and self._words.strength(text)
-            if is_name and not TOKEN.match(line, max(0, word.start() - 1)):
-                is_adjacent = word.start() == previous_end + 1
-                name = _Name(text, word.start(), word.start() + len(text), previous.lower() if is_adjacent else "")
-                if spans := list(self._after_name(line, name, is_unfinished)):
-                    masked = range(*spans[0])
-                    yield from spans
-            previous, previous_end = text, word.end()
+        found: list[Span] = []
+        backwards, name_end, masked = line[::-1], 0, range(0)
+        for noun_start, _ in nouns:
+            if noun_start < name_end or noun_start in masked:
+                continue
+            name = _name_around(line, backwards, noun_start)
+            name_end = name.end
+            is_name = self._words.strength(name.text) and not (name.start and TOKEN.match(line, name.start - 1))
+            if is_name and (spans := list(self._after_name(line, name, is_unfinished))):
+                masked = range(*spans[0])
+                found += spans
+        return found
 
     def _after_name(self, line: str, name: _Name, is_unfinished: bool) -> Iterator[Span]:
+        if separator := self._separator_after(line, name):
+            return self._after_separator(line, name, separator, is_unfinished)
+        return self._after_keyword(line, name, is_unfinished) if _BEFORE_VALUE.match(line, name.end) else iter(())
+
+    def _separator_after(self, line: str, name: _Name) -> re.Match[str] | None:
+        """A label's name may go on in further words, as in `Key string 2:`."""
+        if not _HAS_SEPARATOR.search(line, name.end):
+            return None
         end = name.end
         while (word := _FURTHER_WORD.match(line, end)) and (self._words.is_ending(word[1]) or word[1].isdigit()):
             end = word.end()
         separator = _SEPARATOR.match(line, end)
-        if separator and end > name.end and separator.lastgroup != "label":
-            separator = None
-        if separator:
-            yield from self._after_separator(line, name, separator, is_unfinished)
-        elif _BEFORE_VALUE.match(line, name.end):
-            yield from self._after_keyword(line, name, is_unfinished)
+        return separator if separator and (end == name.end or separator.lastgroup == "label") else None
 
     def _after_separator(self, line: str, name: _Name, separator: re.Match[str], is_unfinished: bool) -> Iterator[Span]:
         form, words = separator.lastgroup, self._words
@@ -156,9 +169,14 @@ class NamedValues:
             is_secret = not is_heading and self._is_keywords_value(value, strength)
             if is_secret:
                 yield value.span
-            is_settled = self._is_further_name(value.text) or (is_secret and look_of(value.text) is Look.RANDOM)
-            if self._words.strength(name.text) is Strength.STRONG and not is_settled:
+            if value.end < len(line) and self._may_say_whose(name, value, is_secret):
                 yield from self._later_values(line, value, is_unfinished)
+
+    def _may_say_whose(self, name: _Name, first: _Value, is_secret: bool) -> bool:
+        """Whether the secret itself may come after the first word."""
+        if self._words.strength(name.text) is not Strength.STRONG or self._is_further_name(first.text):
+            return False
+        return not (is_secret and look_of(first.text) is Look.RANDOM)
 
     def _is_undecided(self, line: str, name: _Name, value: _Value) -> bool:
         """The value may yet grow, or the word after it may show that it is a secret."""
@@ -173,16 +191,14 @@ class NamedValues:
         is_in_sentence = name.previous in words.articles or line.startswith(_COLUMN_GAP, name.end)
         if is_in_sentence or name.text[0].isupper():
             return min(strength, Strength.WEAK)
-        return Strength.STRONG if words.has_context(name.text, line[: name.end]) else strength
+        is_strong = strength is Strength.STRONG or words.has_context(name.text, line[: name.end])
+        return Strength.STRONG if is_strong else strength
 
     def _skip_types(self, line: str, position: int) -> tuple[int, _Value | None]:
         """Where the words end that say how a value is written, or whose it is; and the last of them."""
-        last = None
-        for _ in range(_MAX_TYPES):
-            if not (found := self._type.match(line, position)):
-                break
-            position, last = found.end(), _Value(found[1], found.span(1), found.end(), False)
-        return position, last
+        if not (found := self._types.match(line, position)):
+            return position, None
+        return found.end(), _Value(found[1], found.span(1), found.end(), False)
 
     def _is_attribute(self, value: _Value) -> bool:
         return not value.is_quoted and value.text.lower() in self._words.attributes
@@ -211,7 +227,6 @@ class NamedValues:
         return not text.isalpha() and text.islower() and not look_of(text) and bool(self._words.strength(text))
 
     def _later_values(self, line: str, first: _Value, is_unfinished: bool) -> Iterator[Span]:
-        """The first word may only have said whose the secret is."""
         previous = first
         for _ in range(_MAX_WORDS_AFTER):
             if not (value := _value_at(line, previous.end)):

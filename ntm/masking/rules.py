@@ -1,7 +1,7 @@
 """Finds the places in a line where the dialects expect a secret."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -23,9 +23,9 @@ def _shorthands(vocabulary: Vocabulary) -> dict[str, str]:
     quoted = r""""((?:[^"\\]|\\.)+)"?"""  # it may lack its closing quote, since the line may be unfinished
     attribute = "|".join(map(re.escape, sorted(vocabulary.attributes))) or "(?!)"
     return {
-        "<value>": rf"""(?:{quoted}|([^\s"]\S*?)(?=;?(?:\s|$)))""",
+        "<value>": rf"""(?:{quoted}|([^\s"](?:\S*[^\s;])?)(?=;?(?:\s|$)))""",
         "<rest>": rf"""(?:{quoted}|([^\s"].*?)(?<=\S)(?=;?\s*+(?:\#\#.*)?$))""",
-        "<phrase>": rf"""(?:{quoted}|([^\s"].*?)(?<=\S)(?= ++(?:{attribute})(?: |$)|;?\s*+(?:\#\#.*)?$))""",
+        "<phrase>": rf"""(?:{quoted}|(?!")((?:\S++ ++(?!(?:{attribute})(?: |$)|\#\#|$))*+\S*[^\s;]))""",
         "<start>": r"^[-+!]?\s*(?:no |undo |encrypted )?",
         "<type>": rf"(?:(?:{vocabulary.types}) +){{0,6}}+",
     }
@@ -63,9 +63,11 @@ class MaskRules:
         self._masks = [_expanded(mask, shorthands) for dialect in dialects for mask in dialect.masks]
         self._wraps = [wrap for dialect in dialects for wrap in dialect.wraps]
         self._prose = tuple(pattern for dialect in dialects for pattern in dialect.prose)
-        triggers = [*(mask.when for mask in self._masks), *(wrap.when for wrap in self._wraps), self.vocabulary.nouns]
-        words = {word for listed in triggers for word in listed}
-        self._every_word = AhoCorasick(sorted(words))
+        hiding = [mask for mask in self._masks if mask.after or not mask.spares]
+        triggers = [*(mask.when for mask in hiding), *(wrap.when for wrap in self._wraps), self.vocabulary.nouns]
+        self._words = words = {word for listed in triggers for word in listed}
+        self._every_word = AhoCorasick(sorted({*words, *(word for mask in self._masks for word in mask.when)}))
+        self._nouns = BytesAhoCorasick([noun.encode() for noun in self.vocabulary.nouns], MatchKind.LeftmostFirst)
         # The library searches at memory speed for a few dozen words, if none is a single character.
         shortest = sorted(word for word in words if not any(other in word for other in words - {word}))
         longer = [word.encode() for word in shortest if len(word) > 1]
@@ -113,21 +115,27 @@ class MaskRules:
         """The secrets of a line, in order. `under` are the rules of the headings above it."""
         sure: list[Span] = []
         spared: list[Span] = []
-        found = list(self._named_values.find(line, is_unfinished=is_unfinished)) if rules.has_names else []
+        found: list[Span] = []
+        if rules.has_names:
+            nouns = [(start, end) for _, start, end in self._nouns.find_matches_as_indexes(_lower(line).encode())]
+            found = self._named_values.find(line, nouns, is_unfinished=is_unfinished)
         for mask, span in _matches(line, [*rules.masks, *under]):
             if mask.spares:
                 spared.append(span)
             else:
                 (sure if mask.in_prose else found).append(span)
-        if found:
-            spared += (stretch.span() for pattern in self._prose for stretch in compiled(pattern).finditer(line))
-            sure += (span for span in found if not any(start <= span[0] < end for start, end in spared))
-        return merged(sure)
+        for pattern in self._prose if found else ():
+            spared += [stretch.span() for stretch in compiled(pattern).finditer(line)]
+        if spared:
+            found = [span for span in found if not any(start <= span[0] < end for start, end in spared)]
+        return merged(sure + found)
 
     def _spans_alone(self, line: str) -> Sequence[Span]:
         return self.spans(line, self.rules_for(line))
 
     def _select(self, words: frozenset[str]) -> LineRules:
+        if words.isdisjoint(self._words):
+            return NO_RULES
         masks = [mask for mask in self._masks if words.intersection(mask.when)]
         return LineRules(
             [mask for mask in masks if not mask.after],
@@ -149,16 +157,25 @@ def _expanded(mask: Mask, shorthands: dict[str, str]) -> Mask:
     return mask.model_copy(update={"pattern": pattern})
 
 
-def _matches(line: str, masks: Sequence[Mask]) -> Iterator[tuple[Mask, Span]]:
-    if not masks:
-        return
-    for offset in {0, *(lead.end() for lead in (_LEAD.match(line), _LOGGED_COMMAND.search(line)) if lead)}:
+def _matches(line: str, masks: Sequence[Mask]) -> list[tuple[Mask, Span]]:
+    found = []
+    for offset in _command_starts(line) if masks else ():
         text = line[offset:]
         for mask in masks:
             for match in compiled(mask.pattern).finditer(text):
                 for start, end in match.regs[1:]:
                     if text[start:end].strip("*") not in ("", "?"):  # the device's own mask, or a request for help
-                        yield mask, (offset + start, offset + end)
+                        found.append((mask, (offset + start, offset + end)))
+    return found
+
+
+def _command_starts(line: str) -> list[int]:
+    starts = [0]
+    if lead := _LEAD.match(line):
+        starts.append(lead.end())
+    if (":" in line or "=" in line) and (logged := _LOGGED_COMMAND.search(line)):
+        starts.append(logged.end())
+    return starts
 
 
 def _lower(text: str) -> str:

@@ -123,7 +123,8 @@ def _is_in(word: _Word, column: Column) -> bool:
 
 def table_under(line: str, vocabulary: Vocabulary) -> Table | None:
     """The table that this line heads, if it has a column of secrets."""
-    if not (gaps := len(_GAP.findall(line))):
+    may_have_columns = "  " in line or "|" in line or "\t" in line
+    if not (may_have_columns and (gaps := len(_GAP.findall(line)))):
         return None
     words = _words_of(line)
     if not all(_HEADING_WORD.fullmatch(word.text) for word in words):

@@ -48,7 +48,7 @@ class Vault:
 
     def token(self, value: str, printed_by: str | None) -> str:
         """The stand-in for a value found in a secret's place. Equal values get equal numbers."""
-        if TOKEN.fullmatch(value):
+        if value.startswith("<") and TOKEN.fullmatch(value):
             return value
         if value in self._stored or REDACTED in value:
             return REDACTED

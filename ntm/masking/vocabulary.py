@@ -1,13 +1,14 @@
 """The dialects' words for secrets, and how surely a name is that of one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import lru_cache
 
 from ntm.dialects.schema import Dialect
 
 _PARTS = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])|\d+")
+_ORDINARY_WORD = re.compile(r"[A-Za-z][a-z-]*|[A-Z-]+")
 _PUNCTUATION = ".,;:!()[]"
 
 
@@ -16,6 +17,10 @@ class Strength(IntEnum):
     VAGUE = 1  # its value is a secret only if it looks random
     WEAK = 2  # or unusual
     STRONG = 3  # whatever it looks like
+
+
+def _any_of(words: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(re.escape, words)) or "(?!)")
 
 
 class Vocabulary:
@@ -32,7 +37,8 @@ class Vocabulary:
         self._contexts = [(noun, signs) for own in lists for noun, signs in own.contexts.items()]
         self.nouns = frozenset([*self._strong, *self._weak, *self._vague])
         self.types = "|".join(pattern for dialect in dialects for pattern in dialect.secret_types) or "(?!)"
-        self._has_noun = re.compile("|".join(map(re.escape, self.nouns)) or "(?!)").search
+        self._has_noun = _any_of(self.nouns).search
+        self._signs_for = lru_cache(maxsize=256)(self._find_signs_for)
         self.strength = lru_cache(maxsize=4096)(self._strength)
 
     def _strength(self, name: str) -> Strength:
@@ -58,8 +64,12 @@ class Vocabulary:
 
     def has_context(self, name: str, text_to_its_end: str) -> bool:
         """Whether the words before a name make it strong, as snmp does with community."""
-        name, text = name.lower(), text_to_its_end.lower()
-        return any(noun in name and any(sign in text for sign in signs) for noun, signs in self._contexts)
+        has_sign = self._signs_for(name)
+        return bool(has_sign and has_sign.search(text_to_its_end.lower()))
+
+    def _find_signs_for(self, name: str) -> re.Pattern[str] | None:
+        signs = [sign for noun, own in self._contexts if noun in name.lower() for sign in own]
+        return _any_of(signs) if signs else None
 
     def is_ending(self, word: str) -> bool:
         return word.lower() in self._endings
@@ -70,11 +80,9 @@ class Vocabulary:
     def is_setting(self, word: str) -> bool:
         """Whether a word after a secret's name says something about it, in place of its value."""
         word = word.rstrip(_PUNCTUATION)
-        parts = word.lower().split("-")
-        is_ordinary = word[1:] == word[1:].lower() or word.isupper()
-        if not (is_ordinary and all(map(str.isalpha, parts))):
+        if not _ORDINARY_WORD.fullmatch(word):
             return False
-        return word.lower() in self._no_values or not self._settings.isdisjoint([word.lower(), *parts])
+        return word.lower() in self._no_values or not self._settings.isdisjoint(word.lower().split("-"))
 
     def is_no_value(self, text: str) -> bool:
         """It is a word such as none, or the device has hidden the value itself."""

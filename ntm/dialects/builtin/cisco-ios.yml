@@ -46,10 +46,10 @@ masks:
   # Under a server's heading, nothing on the line says whose key it is.
   - when: [key]
     pattern: '<start>(?:(?:(?:tacacs|radius)-server|server(?:-private)?|client)\b.*? )?(?:server-|pac )?(?-i:key) +(?!(?:chain|config-key|generate|zeroize|id|auth\w+|accounting) |\d{1,4}(?:;|\s*$| ?\{| prefer| macsec| -- )|[:=]|\S*\.key$)<type><phrase>'
-  - {when: [key], pattern: '\b(?:tacacs|radius)-server\b.* key (\d{2,4})\s*$'}
-  - {when: [key], pattern: '\bkey \d+ -- text <value>'}
+  - {when: [' key '], pattern: '\b(?:tacacs|radius)-server\b.* key (\d{2,4})\s*$'}
+  - {when: [-- text], pattern: '\bkey \d+ -- text <value>'}
   - {when: [key-string], pattern: '\bkey-string +<type><phrase>'}
-  - {when: [key], pattern: '\bpre-shared-key (?:address|hostname) .*? key +<type><value>'}
+  - {when: [shared-key], pattern: '\bpre-shared-key (?:address|hostname) .*? key +<type><value>'}
   - {when: [config-key], pattern: '\bkey config-key password-encrypt +<rest>'}
   - {when: [set-key, wpa-psk], pattern: '\b(?:set-key|wpa-psk) (?=ascii|hex)<type><rest>'}
   - {when: [session-key, ipsec spi], pattern: '\b(?:(?:ah|esp) \d+|cipher|authenticator|md5|sha1|3?des|aes-cbc \d+) +(?:[07] )?([\da-f]+)(?!\S)'}

@@ -3,7 +3,7 @@ secret_words:
   # A name that ends in one of these is that of a secret, whatever its value looks like,
   strong: [password, passwd, passphrase, passcode, pwd, secret, psk, phash, keystring]
   # or if its value is unusual (cisco123),
-  weak: [key, pass, pw, token, credential]
+  weak: [key, pass, token, credential]
   # or if its value looks random.
   vague: [community, authentication, auth, ascii, encrypted, cipher]
   # These make a weak name strong,
@@ -46,15 +46,18 @@ secret_types:
   - '(?<=community )(?-i:r[ow]|read|write|(?:community-)?name)|(?<=snmp community )(?:create|add|delete)|(?<=key )(?:address|hostname) \S+(?: [\d.]{7,})?'
 # Only masks with in_prose apply here.
 prose:
-  - '(?<![\w-])(?<!username )(?:description|desc|remark|location|contact|banner|(?:fail-)?message|announcement|comment)[ =]+(?:"(?:[^"\\]|\\.)*"|(?<!=)[^"](?:(?! (?:password|secret) \d ).)*)'
   - '^ +[\w<>./-]+ {2,}[A-Za-z][A-Za-z/-]+ [A-Za-z(][^=:]*$' # a row of help
   - '^(?:\S*[#>\]] ?)?(?:do |run )?(?:sh(?:ow)?|dis(?:play)?) .*'
 masks:
+  - when: [desc, remark, location, contact, banner, 'message ', message=, announcement, comment]
+    pattern: '(?<![\w-])(?<!username )(?:desc(?:ription)?|remark|location|contact|banner|(?:fail-)?message|announcement|comment)[ =]+("(?:[^"\\]|\\.)*"|(?<!=)[^"](?:(?! (?:password|secret) \d ).)*)'
+    spares: true
   # These announce themselves, wherever they stand.
   - {when: [$], in_prose: true, pattern: '(?<![\w$])(\$(?:\d{1,2}[a-z]?\$|[a-z][\w-]{0,15}\$(?=[^\s"'':;<]{16}|\S*$))[^\s"'':;<]+)'}
   - {when: ['://'], in_prose: true, pattern: '://[^\s/:@]+:([^\s/]+)@'}
   - {when: ['://'], pattern: '://[\w.%-]+:(?!\d+\b)([^\s/@]+)$'} # its @ is still to come
   - {when: [' enc '], pattern: '\bset \S+ (?-i:ENC) +<value>'}
+  - {when: [-pw, dpw, tpw], pattern: '\b(?:bind|root|auth|admin)-?pw[ =]+<value>'}
   - {when: [-encrypted], pattern: '(?<!\S)([\da-f]{16,}) -encrypted\b'}
   - {when: [system user], pattern: '^(?:add|set) system user \S+ ([^\s-]\S*)'}
   - {when: [' des ', ' crypt '], pattern: '= (?:des|crypt) +<value>'}
@@ -64,28 +67,28 @@ masks:
   - {when: [private key], in_prose: true, pattern: 'PRIVATE KEY-----(?:\\n| )?([A-Za-z0-9+/=](?:(?!(?:\\n| )?-----).)*)'}
   # Clear text may hold blanks. And here nothing but a secret can follow, even if it reads like a keyword.
   - {when: [password 0, secret 0], pattern: '(?<!\S)(?:password|secret) 0 +<phrase>'}
-  - when: [pass, secret]
+  - when: [password, secret]
     pattern: '<start>(?-i:(?:enable|username \S+(?: privilege \d+)?|neighbor \S+) (?:password|secret)) <type>(?!\d\d?$|level\b|encryption$)<phrase>'
-  - {when: [pass], pattern: '<start>(?-i:password) (?=[^\s-]+ [a-z]+$)(?!(?:is|was|has|for|[a-z]+ (?:en|dis)able|encryption|\w+ required)\b)<type><phrase>'}
+  - {when: [password], pattern: '<start>(?-i:password) (?=[^\s-]+ [a-z]+$)(?!(?:is|was|has|for|[a-z]+ (?:en|dis)able|encryption|\w+ required)\b)<type><phrase>'}
   # A value in an element or an object of its own.
-  - when: [pass, secret, key, psk]
+  - when: ['password>', 'secret>', 'key>', 'psk>', 'password"', 'secret"', 'key"', 'psk"']
     after: '(?:password|secret|psk|(?:shared|authentication|private)[-_]key)(?:>|" ?: ?[\[{])\s*$'
     pattern: '[<"](?:value|data|(?:ascii-|plain-?|clear-?)?text|hexadecimal|hash|secret|string)(?:>|" ?: ?")([^<"]+)'
     indented: true
-  - when: [communit]
+  - when: &nested_community ['community>', 'communities>', 'community"', 'communities"', community-name>]
     after: 'communit(?:y|ies)(?:>|" ?: ?[\[{])\s*$'
     pattern: '[<"](?:name|data)(?:>|" ?: ?")(?![\d.:/]+[<"])([^<"]+)'
     indented: true
     lines: 5000
-  - {when: [communit], pattern: 'communit(?:y|ies)(?:-name>|>\s*<name>|" ?: ?[\[{ ]+"name" ?: ?")([^<"]+)'}
+  - {when: *nested_community, pattern: 'communit(?:y|ies)(?:-name>|>\s*<name>|" ?: ?[\[{ ]+"name" ?: ?")([^<"]+)'}
   # SNMP. BGP has communities too, so the word alone is not enough.
   - when: [communit]
     pattern: '(?:^\s*|"|snmp )community(?:[ _-]?name| string| index| securityname)?"? *[:=] *(?!"?(?:\d+:\d|(?<=y: )\d{1,5}\b|no-|local-as|internet|target:|graceful|blackhole|accept-own|llgr|none\b|[<\[{]))<value>'
-  - {when: [communit], pattern: '\bcommunity(?:-map |[-_]name |\.\d+\.name=| index \S+ name )<value>'}
+  - {when: [community-, community_, community., community index], pattern: '\bcommunity(?:-map |[-_]name |\.\d+\.name=| index \S+ name )<value>'}
   - {when: [communit], pattern: '(?-i:\bcommunity <value> (?:authorization|clients|client-list-name|view|hash2?|r[ow]?|read-(?:only|write)))(?!\S)'}
-  - {when: [communit], after: '^\s*config system snmp community', pattern: '^\s*set name <value>', until: '^end', lines: 5000}
-  - {when: [snmp], pattern: 'snmp.*?\b(?:auth|authentication-mode|authentication) +(?=md5|sha)<type>(?!auth|priv|access )<value>(?: ([0-9a-f]{32,}))?'}
-  - {when: [snmp], pattern: '(?<!\S)(?:priv|privacy-mode|privacy) +(?:(?:3?des\w*|aes[\w-]*(?: (?:128|192|256))?) +|(?=0x|\S{20}))<type>(?!auth |access )<value>'}
+  - {when: [snmp], after: '^\s*config system snmp community', pattern: '^\s*set name <value>', until: '^end', lines: 5000}
+  - {when: [auth], pattern: 'snmp.*?\b(?:auth|authentication-mode|authentication) +(?=md5|sha)<type>(?!auth|priv|access )<value>(?: ([0-9a-f]{32,}))?'}
+  - {when: [' priv ', privacy], pattern: '(?<!\S)(?:priv|privacy-mode|privacy) +(?:(?:3?des\w*|aes[\w-]*(?: (?:128|192|256))?) +|(?=0x|\S{20}))<type>(?!auth |access )<value>'}
 examples:
   masked:
     - 'ip msdp password peer 192.0.2.1 7 «0822455D0A16»'

@@ -18,7 +18,7 @@ pagers:
 masks:
   - {when: [secret-data], pattern: '"((?:[^"\\]|\\.)+)"; ## SECRET-DATA'}
   - {when: [communit], pattern: '^\s*community +(?!members )"?([^\s"]+)"? \{'}
-  - when: [snmp]
+  - when: ['snmp {', edit snmp, configuration snmp, show snmp]
     after: '^\s*snmp \{|^\[edit snmp\]|show (?:configuration )?snmp\s*$'
     pattern: '<start>(?:community|trap-group) +<value>'
     until: '^\}|^\[edit'

@@ -25,10 +25,10 @@ pagers:
   - {marker: '^:', weak: true}
 masks:
   - {when: [com2sec], pattern: '^\s*com2sec6? \S+ \S+ +<value>'}
-  - {when: [snmp], pattern: 'snmp(?:bulk)?(?:walk|get|set)\b.*? -c ?<value>'}
-  - {when: [communit], pattern: '^\s*r[ow]community6? +<value>'}
+  - {when: [snmpwalk, snmpget, snmpset, snmpbulk], pattern: 'snmp(?:bulk)?(?:walk|get|set)\b.*? -c ?<value>'}
+  - {when: [rocommunity, rwcommunity], pattern: '^\s*r[ow]community6? +<value>'}
   - {when: [createuser], pattern: '^\s*createUser .*?\b(?:MD5|SHA[\d-]*) +<value>(?: +(?:DES|AES[\d-]*) +<value>)?'}
-  - {when: [snmp], pattern: 'snmp(?:bulk)?(?:walk|get|set)\b.*? (?-i:-A) ?<value>(?:.* (?-i:-X) ?<value>)?'}
+  - {when: [snmpwalk, snmpget, snmpset, snmpbulk], pattern: 'snmp(?:bulk)?(?:walk|get|set)\b.*? (?-i:-A) ?<value>(?:.* (?-i:-X) ?<value>)?'}
   - {when: [sshpass], pattern: '\bsshpass +-p ?<value>'}
 commands:
   words:
