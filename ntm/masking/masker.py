@@ -127,7 +127,8 @@ class Masker:
     def text(self, line: str) -> str:
         """Masks a complete line that is not part of the stream: input, a prompt, a row of the screen."""
         line = self._redacted_as_taken(line)
-        return self._with_known_masked(self._replace(line, self._rules.spans_alone(line)))
+        spans = self._rules.spans_alone(line)
+        return self._with_known_masked(self._replace(line, spans) if spans else line)
 
     def record(self, line: str, *, pending: bool = False) -> str:
         """Masks input for the audit, which holds no secret even when replies may.
@@ -175,7 +176,10 @@ class Masker:
     def _mask_lines(self, lines: str) -> str:
         pieces: list[str] = []
         done, starts = 0, self._rules.lines_to_check(lines)
-        if self._cuts.is_interrupted and not lines.isspace():
+        if not (starts or self._cuts.is_interrupted or self._wrapped or self._sections):
+            self._cuts.note_lines(lines)
+            return self._with_known_masked(lines)
+        if self._cuts.is_interrupted and lines.strip():
             first = len(lines) - len(lines.lstrip("\n"))
             self._cuts.note_lines(lines[:first])
             starts = [first, *(start for start in starts if start > first)]
@@ -185,8 +189,7 @@ class Masker:
             if done <= start:
                 pieces.append(lines[done:start])
                 done = self._mask_line_at(lines, start, pieces) if start < len(lines) else start
-        if lines:
-            self._cuts.note_lines(lines)
+        self._cuts.note_lines(lines)
         return self._with_known_masked("".join(pieces))
 
     def _mask_line_at(self, lines: str, start: int, masked: list[str]) -> int:

@@ -7,19 +7,18 @@ import resource
 import signal
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
-from mcp.server.stdio import stdio_server
 
 from ntm import __version__
 from ntm.operator.control import ControlServer
 from ntm.server import log_file
 from ntm.server.handlers import Handlers
-from ntm.server.pipes import DirectOutput, open_pipes
 from ntm.server.replies import Reply
 from ntm.server.tools import TOOLS, input_schema
+from ntm.server.transport import standard_streams
 from ntm.service import machine
 from ntm.service.service import Service
 
@@ -114,13 +113,11 @@ async def _serve(config_dir: Path) -> None:
     control = ControlServer()
     service = Service(partial(machine.load_settings, config_dir), partial(machine.dial, control.folder))
     control.serve(service)
-    server, pipes = build_server(service), cast(Any, await open_pipes())
+    server = build_server(service)
 
     async def run() -> None:
-        async with stdio_server(pipes, pipes) as (incoming, outgoing):
-            direct = DirectOutput(pipes) if pipes else outgoing
-            async with outgoing:
-                await server.run(incoming, direct, server.create_initialization_options())
+        async with standard_streams() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
 
     serving, stopped = asyncio.create_task(run()), asyncio.Event()
     serving.add_done_callback(lambda _: stopped.set())

@@ -12,7 +12,7 @@ WITHHELD: dict[str, object] = {"data": "", "echoed": False}
 
 def may_be_password(session: Session, status: Status, text: str) -> bool:
     """Wherever the device is not known to wait for a command, it may be asking for a secret in unknown words."""
-    if _CHOICE.fullmatch(text):
+    if status.is_certain(State.PROMPT) or _CHOICE.fullmatch(text):
         return False
     if place_of(session, status) is Place.FREE_TEXT:
         return not session.dialogue.free_text and status.guessed

@@ -1,0 +1,100 @@
+"""A transport for the SDK's server on two pipes. Its own goes through threads and queues, at 0.5 ms a call."""
+
+import asyncio
+import contextlib
+import json
+import os
+import stat
+import sys
+from collections.abc import AsyncIterator
+from typing import Any, Self
+
+from mcp import types
+from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
+from pydantic import ValidationError
+
+_MAX_MESSAGE_BYTES = 16 << 20
+
+
+class PipeStream:
+    """Serves as the read stream and as the write stream."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader, self._writer = reader, writer
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> SessionMessage:
+        while line := await self._next_line():
+            try:
+                return SessionMessage(_decoded(line))
+            except ValidationError:
+                if refusal := _refusal_of(line):
+                    await self.send(SessionMessage(refusal))
+        raise StopAsyncIteration
+
+    async def receive(self) -> SessionMessage:
+        return await anext(self)
+
+    async def send(self, item: SessionMessage, /) -> None:
+        self._writer.write(item.message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
+        await self._writer.drain()
+
+    async def aclose(self) -> None:
+        """The pipes stay open until the process ends."""
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def _next_line(self) -> str:
+        while True:
+            with contextlib.suppress(ValueError):  # over the limit; what remains of it is malformed
+                return (await self._reader.readline()).decode(errors="replace")
+
+
+def _decoded(line: str) -> types.JSONRPCMessage:
+    try:
+        return types.JSONRPCRequest.model_validate_json(line)  # much quicker than trying every kind
+    except ValidationError:
+        message = types.jsonrpc_message_adapter.validate_json(line, by_name=False)
+        if isinstance(message, types.JSONRPCNotification) and not message.method.startswith("notifications/"):
+            raise
+        return message
+
+
+def _refusal_of(line: str) -> types.JSONRPCError | None:
+    """A client would wait for ever for the answer to a request that cannot be read."""
+    try:
+        request = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    if not (isinstance(request, dict) and "id" in request and "method" in request):
+        return None
+    given = request["id"]
+    is_usable = type(given) is int or (isinstance(given, str) and given.isprintable())
+    error = types.ErrorData(code=types.INVALID_REQUEST, message="This is no valid JSON-RPC request.")
+    return types.JSONRPCError(jsonrpc="2.0", id=given if is_usable else None, error=error)
+
+
+@contextlib.asynccontextmanager
+async def standard_streams() -> AsyncIterator[tuple[Any, Any]]:
+    """The loop can wait only on pipes and sockets, so the SDK's transport takes anything else."""
+    if not all(stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode) for mode in (os.fstat(0).st_mode, os.fstat(1).st_mode)):
+        async with stdio_server() as streams:
+            yield streams
+        return
+    loop = asyncio.get_running_loop()
+    wire_in, wire_out = open(os.dup(0), "rb", buffering=0), open(os.dup(1), "wb", buffering=0)  # noqa: SIM115
+    os.dup2(sys.stderr.fileno(), 1)  # a library's stray print must not reach the client
+    reader = asyncio.StreamReader(_MAX_MESSAGE_BYTES)
+    await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), wire_in)
+    transport, protocol = await loop.connect_write_pipe(
+        lambda: asyncio.StreamReaderProtocol(asyncio.StreamReader()), wire_out
+    )
+    stream = PipeStream(reader, asyncio.StreamWriter(transport, protocol, None, loop))
+    yield stream, stream
