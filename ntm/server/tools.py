@@ -46,7 +46,7 @@ class WriteArguments(Awaited):
         description="Send although the session is busy or quiet, and send an answer whole, with Enter. Default false.",
     )
     diff: bool = Field(False, description="Return only what differs from this command's last output. Default false.")
-    allow_plaintext_password: bool = Field(False, description="Opt in to typing data at a secret prompt.")
+    allow_plaintext_password: bool = Field(False, description="data is a password: type it, and keep it out of all logs.")
 
 
 class SensitiveArguments(Arguments):
@@ -103,7 +103,7 @@ TOOLS = {
     ),
     "terminal_write_sensitive": Tool(
         SensitiveArguments,
-        "terminal_write for commands that it refuses as destructive (reload, erase, format). Use it only when "
+        "terminal_write for commands that it refuses as destructive (reload, erase, dropping all peers). Use it only when "
         "the user wants that command run.",
     ),
     "terminal_write_secret": Tool(
