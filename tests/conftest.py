@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from ntm.demo.switch import Switch
 from tests.support.client import serving
-from tests.support.home import ENTRIES, ROOT, Home, PassStore
+from tests.support.home import ENTRIES, OPENSSH_10, ROOT, Home, PassStore
 from tests.support.lab import Lab
 from tests.support.seat import Seat
 
@@ -48,10 +48,22 @@ def home(folder, store):
 def each_ssh(request, home):
     """List it before `ntm` to run a test with both clients."""
     if request.param == "openssh-10":
-        programs = ROOT / ".tools" / "openssh" / "bin"
-        if not (programs / "ssh").exists():
-            pytest.skip("tests/setup installs OpenSSH 10 where micromamba is on the PATH")
-        home.environment["PATH"] = f"{programs}:{os.environ['PATH']}"
+        home.environment["PATH"] = f"{request.getfixturevalue('openssh_10')}:{os.environ['PATH']}"
+
+
+@pytest.fixture
+def openssh_10():
+    if not (OPENSSH_10 / "ssh").exists():
+        pytest.skip("tests/setup installs OpenSSH 10 where micromamba is on the PATH")
+    return OPENSSH_10
+
+
+@pytest.fixture
+def netkit_telnet():
+    program = ROOT / ".tools" / "netkit" / "usr" / "bin" / "telnet-ssl"
+    if not program.exists():
+        pytest.skip("tests/setup unpacks netkit's telnet on Debian")
+    return program
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from pathlib import Path
 from ntm.demo.switch import ENABLE_SECRET, PASSWORD
 
 ROOT = Path(__file__).resolve().parents[2]
+OPENSSH_10 = ROOT / ".tools" / "openssh" / "bin"
 NTM = str(Path(sys.executable).with_name("ntm"))
 ENTRIES = {
     "net/login": PASSWORD,
@@ -26,12 +27,21 @@ ENTRIES = {
 class PassStore:
     def __init__(self, folder: Path, entries: dict[str, str], passphrase: str = "") -> None:
         (folder / "gpg").mkdir(mode=0o700, parents=True)
+        (folder / "gpg" / "gpg-agent.conf").write_text("s2k-count 65536\n")  # the default takes half a second
         self.environment = {"GNUPGHOME": str(folder / "gpg"), "PASSWORD_STORE_DIR": str(folder / "store")}
         options = ["--batch", "--pinentry-mode", "loopback", "--passphrase", passphrase]
         self._run("gpg", *options, "--quick-generate-key", "ntm tests", "future-default", "default", "never")
         self._run("pass", "init", "ntm tests")
         for entry, value in entries.items():
-            self._run("pass", "insert", "--multiline", entry, stdin=f"{value}\nuser: a second line\n")
+            self.insert(entry, value)
+
+    def insert(self, entry: str, value: str) -> None:
+        self._run("pass", "insert", "--force", "--multiline", entry, stdin=f"{value}\nuser: a second line\n")
+
+    def unlock(self, entry: str, passphrase: str) -> None:
+        """As the operator's `pass show` does, until the agent stops."""
+        file = f"{self.environment['PASSWORD_STORE_DIR']}/{entry}.gpg"
+        self._run("gpg", "--batch", "--pinentry-mode", "loopback", "--passphrase", passphrase, "--decrypt", file)
 
     def stop_agent(self) -> None:
         self._run("gpgconf", "--kill", "gpg-agent")
@@ -57,6 +67,14 @@ class Home:
 
     def set_policy(self, text: str) -> None:
         (self.config / "policy.yml").write_text(text)
+
+    def add_program(self, name: str, script: str) -> None:
+        """Puts a shell script first on the PATH."""
+        path = self.path / "bin" / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f"#!/bin/sh\n{script}\n")
+        path.chmod(0o755)
+        self.environment["PATH"] = f"{path.parent}:{self.environment['PATH']}"
 
     def run(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         """Runs the `ntm` command."""

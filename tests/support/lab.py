@@ -31,6 +31,15 @@ def make_key(path: Path, kind: str = "ed25519", passphrase: str = "") -> Path:
     return path
 
 
+def _pty_group() -> int:
+    """A daemon that is not root cannot give a new pty to any other."""
+    ends = os.openpty()
+    group = os.fstat(ends[1]).st_gid
+    for end in ends:
+        os.close(end)
+    return group
+
+
 def _hashed(password: str) -> str:
     crypt = ctypes.CDLL("libcrypt.so.1").crypt
     crypt.restype = ctypes.c_char_p
@@ -100,20 +109,40 @@ class Lab:
         ids = f"{os.getuid()}:{os.getgid()}"
         (folder / "passwd").write_text(f"{USER}:x:{ids}::{folder}:/bin/sh\nsshd:x:65534:65534::/run/sshd:/bin/false\n")
         (folder / "shadow").write_text(f"{USER}:{_hashed(password)}:19000:0:99999:7:::\n")
-        (folder / "group").write_text(f"{USER}:x:{os.getgid()}:\ntty:x:5:\n")
+        (folder / "group").write_text(f"{USER}:x:{os.getgid()}:\ntty:x:{_pty_group()}:\n")
         files = {f"NSS_WRAPPER_{name.upper()}": str(folder / name) for name in ("passwd", "shadow", "group")}
         return {"LD_PRELOAD": "libnss_wrapper.so", **files}
 
-    async def sshd(self, *options: str, password: str = PASSWORD, key: Path | None = None) -> int:
+    async def sshd(
+        self,
+        *options: str,
+        password: str = PASSWORD,
+        key: Path | None = None,
+        host_key: Path | None = None,
+        program: Path | str = "/usr/sbin/sshd",
+        **environment: str,
+    ) -> int:
         """OpenSSH, with /bin/sh for the switch's user."""
         if os.getuid() == 0:
-            os.makedirs("/run/sshd", mode=0o755, exist_ok=True)
-        host_key = make_key(self.folder / f"host{len(self.processes)}")
+            for jail in ("/run/sshd", "/var/empty"):  # Debian's, and that of other builds
+                os.makedirs(jail, mode=0o755, exist_ok=True)
+        host_key = host_key or make_key(self.folder / f"host{len(self.processes)}")
+        authorized = self.folder / f"authorized{len(self.processes)}"
         settings = [*options, "ListenAddress=127.0.0.1", "UsePAM=no", "PermitRootLogin=yes", "StrictModes=no"]
-        settings += ["PidFile=none", "PrintLastLog=no", f"AuthorizedKeysFile={host_key}.authorized"]
-        Path(f"{host_key}.authorized").write_text(Path(f"{key}.pub").read_text() if key else "")
-        argv = ["/usr/sbin/sshd", "-De", "-f", "/dev/null", "-p", "PORT", "-h", host_key]
-        return await self.daemon(*argv, *(f"-o{setting}" for setting in settings), **self._account(password))
+        settings += ["PidFile=none", "PrintLastLog=no", f"AuthorizedKeysFile={authorized}"]
+        authorized.write_text(Path(f"{key}.pub").read_text() if key else "")
+        argv = [program, "-De", "-f", "/dev/null", "-p", "PORT", "-h", host_key]
+        return await self.daemon(
+            *argv, *(f"-o{setting}" for setting in settings), **self._account(password), **environment
+        )
+
+    async def agent(self, *keys: Path) -> str:
+        """Returns its socket."""
+        path = self.folder / f"agent{len(self.processes)}"
+        self.start("ssh-agent", "-D", "-a", path)
+        await eventually(path.exists)
+        subprocess.run(["ssh-add", "-q", *keys], env=os.environ | {"SSH_AUTH_SOCK": str(path)}, check=True)
+        return str(path)
 
     async def frr(self, config: str = "") -> int:
         """vtysh behind sshd, with a bgpd that listens nowhere. It may dial its neighbours, so keep them on loopback."""
@@ -147,9 +176,8 @@ class Lab:
         return await self.daemon("/usr/sbin/ser2net", "-n", "-d", "-u", "-c", "/dev/null", "-Y", config)
 
     async def socks(self, user: str = "", password: str = "") -> int:
-        return await self.daemon(
-            "microsocks", "-i", "127.0.0.1", "-p", "PORT", *(["-u", user, "-P", password] * bool(user))
-        )
+        login = ["-u", user, "-P", password] if user else []
+        return await self.daemon("microsocks", "-i", "127.0.0.1", "-p", "PORT", *login)
 
     async def close(self) -> None:
         for server in self._servers:

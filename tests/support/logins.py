@@ -3,6 +3,7 @@
 import asyncssh
 
 from ntm.demo.ssh_server import PasswordLogin
+from ntm.demo.switch import PASSWORD
 
 
 def counting_server(attempts):
@@ -33,3 +34,16 @@ def challenging_server(questions, answers):
             return self.given == list(questions.values())
 
     return Challenging
+
+
+def letting_in(users):
+    """Takes the usual password from these users, and serves as a jump host too."""
+
+    class Gateway(PasswordLogin):
+        def validate_password(self, username, password):
+            return username in users and password == PASSWORD
+
+        def connection_requested(self, *_):
+            return True
+
+    return Gateway
