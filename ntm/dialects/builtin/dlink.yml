@@ -1,7 +1,9 @@
 # D-Link DGS and DES.
 family:
+  banners: ['D-Link Corporation']
   prompts: ['.+:(?:admin|oper|puser|user|[3-6])#']
 prompts: ['[\w][\w ./-]{0,60}:(?:admin|oper|puser|user|[3-6])#']
+line_end: crnul # old ones take the LF of CR LF for the first character of the password
 secrets: ['^enter (?:a|the) (?:case-sensitive )?(?:new|old) password[\w ]*:']
 login_failures: ['^\s*fail!']
 errors: ['Available commands:', 'Next possible completions:', 'Ambiguous token:', 'Fail!']
