@@ -9,6 +9,10 @@ APP = "network-terminal-mcp"
 def config_dir() -> Path:
     if chosen := os.environ.get("NETWORK_MCP_CONFIG_DIR"):
         return Path(chosen).expanduser().absolute()
+    return default_config_dir()
+
+
+def default_config_dir() -> Path:
     return user_config_home() / APP
 
 

@@ -3,14 +3,27 @@
 import asyncio
 import contextlib
 import os
+import platform
+import resource
 import shutil
 import signal
+import sys
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ntm.errors import NtmError
 
-PACKAGES = {"ssh": "openssh-client", "telnet": "inetutils-telnet", "picocom": "picocom", "pass": "pass"}
+# By system: how it installs, and the packages whose names differ from their programs'.
+_INSTALLERS: dict[str, tuple[str, dict[str, str]]] = {
+    "debian": ("apt install", {"ssh": "openssh-client", "telnet": "inetutils-telnet"}),
+    "fedora": ("dnf install", {"ssh": "openssh-clients"}),
+    "suse": ("zypper install", {"ssh": "openssh-clients", "pass": "password-store"}),
+    "arch": ("pacman -S", {"ssh": "openssh", "telnet": "inetutils"}),
+    "alpine": ("apk add", {"ssh": "openssh-client", "telnet": "inetutils-telnet"}),
+    "darwin": ("brew install", {"ssh": "openssh"}),
+}
+_MIN_FILES = 4096
+_FILES_PER_SESSION = 16
 
 
 class Result(NamedTuple):
@@ -20,8 +33,41 @@ class Result(NamedTuple):
 
 
 def missing(name: str) -> NtmError:
-    package = PACKAGES.get(name.partition("-")[0], name)
-    return NtmError("missing_program", f"`{name}` is not on the server's PATH. Install it: apt install {package}")
+    return NtmError("missing_program", f"`{name}` is not on the server's PATH. {how_to_install(name)}")
+
+
+def how_to_install(name: str) -> str:
+    name = name.partition("-")[0]  # ssh-keygen comes with ssh
+    if not (system := _system()):
+        return f"Install {name} with this system's package manager."
+    installer, packages = _INSTALLERS[system]
+    return f"Install it: {installer} {packages.get(name, name)}"
+
+
+def how_to_get_older_ssh() -> str:
+    if _system() == "debian":
+        return "Install one: apt install openssh-client-ssh1"
+    return "Build OpenSSH 7.5, or take ssh1 from Debian's openssh-client-ssh1."
+
+
+def _system() -> str | None:
+    """This one, or a known one that it is like."""
+    try:
+        release = platform.freedesktop_os_release()
+        names = [release["ID"], *release.get("ID_LIKE", "").split()]
+    except OSError:
+        names = [sys.platform]
+    return next((name for name in names if name in _INSTALLERS), None)
+
+
+def fit_file_limit(sessions: int) -> None:
+    """Also lowers it: before a client starts, ptyprocess closes every number up to the limit, on macOS one by one."""
+    hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    wanted = max(_MIN_FILES, sessions * _FILES_PER_SESSION)
+    with contextlib.suppress(OSError, ValueError):  # macOS has a ceiling of its own, below the hard limit
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (wanted if hard == resource.RLIM_INFINITY else min(wanted, hard), hard)
+        )
 
 
 def find(name: str) -> str:

@@ -5,6 +5,7 @@ with local echo on a raw port. The relay keeps it in binary character mode whate
 SIGUSR1 makes the relay send BREAK. Usage: console_relay.py PLAN_AS_JSON
 """
 
+import codecs
 import json
 import os
 import select
@@ -14,7 +15,7 @@ import sys
 from typing import Any, NoReturn, TextIO
 
 import telnet_peer as telnet
-from telnet_peer import DO, IAC, SB, SE, WILL, TelnetPeer
+from telnet_peer import DO, IAC, SB, SE, WILL, LostSynch, TelnetPeer
 
 _CHUNK = 1 << 16
 _HELLO = bytes([IAC, WILL, telnet.ECHO, IAC, WILL, telnet.SUPPRESS_GO_AHEAD, IAC, WILL, telnet.BINARY])
@@ -48,9 +49,9 @@ class Forwarder:
                 return
 
     def read_log(self) -> bool:
-        """Passes on all but the debug lines, and returns whether the channel has opened."""
+        """Passes on what a hop logs on any route, and returns whether the channel has opened."""
         *lines, self._unfinished = (self._unfinished + os.read(self.debug, _CHUNK)).split(b"\n")
-        if worth_keeping := [line + b"\n" for line in lines if not line.startswith(b"debug")]:
+        if worth_keeping := [line + b"\n" for line in lines if not line.startswith((b"debug1", b"debug2"))]:
             with open(self._log, "ab") as log:
                 log.writelines(worth_keeping)
         return any(line.startswith(b"debug2: channel 0: open confirm") for line in lines)
@@ -72,6 +73,7 @@ def reach(plan: dict[str, Any], log: TextIO) -> tuple[socket.socket, Forwarder |
             print(error, file=log)
             sys.exit(1)
     link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    link.setsockopt(socket.SOL_SOCKET, socket.SO_OOBINLINE, 1)  # or a Synch would lose its urgent byte
     if interval := plan["keepalive"]:
         link.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         timers = {"KEEPIDLE": interval, "KEEPALIVE": interval, "KEEPINTVL": interval, "KEEPCNT": 3}
@@ -99,8 +101,32 @@ def accept_own_client(listener: socket.socket, proof: str) -> socket.socket:
         client.close()
 
 
+class DeviceEnd:
+    """Turns what is typed into bytes for the device, and its bytes into text."""
+
+    def __init__(self, plan: dict[str, Any]) -> None:
+        self.peer = TelnetPeer(plan["speaks_telnet"], *plan["size"])
+        self._line_end_file = plan["line_end_file"]
+        self._is_direct = "forwarder" not in plan and "socks" not in plan
+        self._synch = LostSynch(is_utf_8=codecs.lookup(plan["encoding"]).name == "utf-8")
+
+    def encode(self, typed: bytes) -> bytes:
+        # ntm writes the file before the Enter that it is for.
+        if b"\r" in typed and not self.peer.line_end and os.path.exists(self._line_end_file):
+            with open(self._line_end_file) as file:
+                self.peer.line_end = file.read()
+        if self.peer.speaks_telnet and not self._is_direct:
+            self._synch.note_input(typed)
+        return self.peer.encode(typed)
+
+    def decode(self, data: bytes) -> tuple[bytes, bytes]:
+        """Returns the text, and the answers to send back."""
+        text, answers = self.peer.receive(data)
+        return self._synch.without_mark(text), answers
+
+
 def relay(
-    client: socket.socket, link: socket.socket, peer: TelnetPeer, forwarder: Forwarder | None, log: TextIO
+    client: socket.socket, link: socket.socket, device: DeviceEnd, forwarder: Forwarder | None, log: TextIO
 ) -> None:
     signals, wakeup = socket.socketpair()
     for end in (client, link, wakeup):
@@ -111,24 +137,27 @@ def relay(
     queues = {client: bytearray(frame(f"ready {os.getpid()}")), link: bytearray()}
     link_is_open, announced = True, False
     while link_is_open or queues[client]:
-        if peer.speaks_telnet and not announced:
+        if device.peer.speaks_telnet and not announced:
             print("+telnet", file=log)
             announced = True
         sources: list[Any] = [signals, *([forwarder.debug] if forwarder else [])]
-        sources += [link] * (link_is_open and len(queues[client]) < _CHUNK) + [client] * (len(queues[link]) < _CHUNK)
+        if link_is_open and len(queues[client]) < _CHUNK:
+            sources.append(link)
+        if len(queues[link]) < _CHUNK:
+            sources.append(client)
         readable, writable, _ = select.select(sources, [end for end in queues if queues[end]], [])
         if forwarder and forwarder.debug in readable:
             forwarder.read_log()
         if client in readable:
             if not (data := client.recv(_CHUNK)):
                 return
-            queues[link] += peer.encode(from_client.receive(data)[0])
+            queues[link] += device.encode(from_client.receive(data)[0])
         if signals in readable:
             queues[link] += bytes([IAC, telnet.BREAK]) * len(signals.recv(64))
         try:
             if link in readable:
                 data = link.recv(_CHUNK)
-                text, answers = peer.receive(data)
+                text, answers = device.decode(data)
                 queues[client] += telnet.escaped(text)
                 queues[link] += answers
                 link_is_open = bool(data)
@@ -149,14 +178,13 @@ def main(plan: dict[str, Any]) -> NoReturn:
         proof = os.urandom(12).hex()
         os.write(1, frame("connecting"))
         if os.fork():
-            # -E: no escape key. -c: no .telnetrc, which could bring it back. -K: no automatic login.
-            argv = [plan["telnet"], "-E", "-c", "-K", "-8", "--", "127.0.0.1", str(listener.getsockname()[1])]
-            os.execve(argv[0], argv, {"TERM": proof})
+            argv = [*plan["telnet"], "--", "127.0.0.1", str(listener.getsockname()[1])]
+            os.execve(argv[0], argv, {"TERM": proof, "HOME": os.devnull})  # where no .telnetrc can be
         try:
             with listener:
                 client = accept_own_client(listener, proof)
             print("+connected", file=log)
-            relay(client, link, TelnetPeer(plan["speaks_telnet"], *plan["size"]), forwarder, log)
+            relay(client, link, DeviceEnd(plan), forwarder, log)
         except OSError as error:
             print(error, file=log)
     sys.exit(0)

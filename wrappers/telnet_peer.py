@@ -8,11 +8,15 @@ _WE_WILL = (BINARY, SUPPRESS_GO_AHEAD, TERMINAL_TYPE, WINDOW_SIZE)
 _THEY_MAY = (BINARY, ECHO, SUPPRESS_GO_AHEAD)
 
 _SUBNEGOTIATION = rb"\xff\xfa(?:[^\xff]|\xff\xff){0,512}+"
-_COMMAND = re.compile(rb"\xff[\xfb-\xfe].|" + _SUBNEGOTIATION + rb"\xff\xf0|\xff[^\xfa-\xfe]", re.DOTALL)
+# Before a byte that is no command, IAC stands alone: a proxy has dropped the urgent byte after it.
+_COMMAND = re.compile(
+    rb"\xff[\xfb-\xfe].|" + _SUBNEGOTIATION + rb"\xff\xf0|\xff[\xec-\xf9\xff]|\xff(?=[\x00-\xeb])", re.DOTALL
+)
 _UNFINISHED = re.compile(rb"(?:\xff[\xfb-\xfe]?|" + _SUBNEGOTIATION + rb"\xff?)\Z")
 # On a port of unknown kind, only the options that servers open with count: 0xFF is also a letter, and noise.
 _OPENING = re.compile(rb"\xff[\xfb-\xfe][\x00\x01\x03\x18\x1f\x22]")
 _OPENING_WINDOW = 1024
+_LINE_ENDS = {"cr": b"\r", "lf": b"\n", "crlf": b"\r\n", "crnul": b"\r\0"}
 
 
 def escaped(data: bytes) -> bytes:
@@ -22,6 +26,8 @@ def escaped(data: bytes) -> bytes:
 class TelnetPeer:
     def __init__(self, speaks_telnet: bool, columns: int, rows: int) -> None:
         self.speaks_telnet = speaks_telnet
+        self._is_console = not speaks_telnet
+        self.line_end: str | None = None  # the wish of the device's family
         self._size = escaped(columns.to_bytes(2) + rows.to_bytes(2))
         self._unfinished = b""
         self._received = 0
@@ -45,8 +51,10 @@ class TelnetPeer:
             text.append(data[done:start])
             if command := _COMMAND.match(data, start):
                 done = command.end()
-                text.append(b"\xff" * (command[0] == b"\xff\xff"))
-                answers.append(self._answer(command[0]))
+                if command[0] == b"\xff\xff":
+                    text.append(b"\xff")
+                elif len(command[0]) > 2:
+                    answers.append(self._answer(command[0]))
             elif _UNFINISHED.match(data, start):
                 self._unfinished, done = data[start:], len(data)
             else:
@@ -56,7 +64,14 @@ class TelnetPeer:
     def encode(self, data: bytes) -> bytes:
         if not self.speaks_telnet:
             return data
-        return escaped(data) if BINARY in self._ours else escaped(data).replace(b"\r", b"\r\0")
+        return escaped(data).replace(b"\r", _LINE_ENDS[self.line_end or self._usual_line_end()])
+
+    def _usual_line_end(self) -> str:
+        """As plain telnet has it. A server that does not suppress go-aheads reads whole lines."""
+        reads_lines = SUPPRESS_GO_AHEAD not in self._theirs
+        if BINARY in self._ours:  # a console server passes this on as it is, to a line that expects CR
+            return "lf" if reads_lines and not self._is_console else "cr"
+        return "crlf" if reads_lines else "crnul"
 
     def _answer(self, command: bytes) -> bytes:
         verb = command[1]
@@ -75,3 +90,25 @@ class TelnetPeer:
         enabled.add(option)
         size = bytes([IAC, SB, WINDOW_SIZE, *self._size, IAC, SE]) if option == WINDOW_SIZE else b""
         return bytes([IAC, yes, option]) + size
+
+
+class LostSynch:
+    """A server answers an interrupt with IAC DM, one byte of it urgent. Proxies and jump hosts drop that byte."""
+
+    _INTERRUPTS = re.compile(rb"[\x03\x0f\x1a\x1c]")
+    _DATA_MARK = b"\xf2"
+
+    def __init__(self, *, is_utf_8: bool) -> None:
+        self._is_utf_8, self._is_due = is_utf_8, False
+
+    def note_input(self, data: bytes) -> None:
+        if data:
+            self._is_due = bool(self._INTERRUPTS.search(data))
+
+    def without_mark(self, text: bytes) -> bytes:
+        """DM starts no character that UTF-8 has in use. Elsewhere it may be a letter, unless it comes first."""
+        if not (self._is_due and text):
+            return text
+        before, mark, after = text.partition(self._DATA_MARK)
+        self._is_due = self._is_utf_8 and not mark
+        return before + after if self._is_utf_8 or not before else text

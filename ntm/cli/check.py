@@ -14,8 +14,10 @@ import click
 from ntm import paths, programs
 from ntm.cli import opencode_check
 from ntm.cli.dialect_examples import failed_examples
+from ntm.connect import telnet_client
 from ntm.credentials.stores import store_dir
 from ntm.dialects import files as dialect_files
+from ntm.errors import NtmError
 from ntm.policy.settings import Policy, load_policy, policy_file
 from ntm.yaml_file import FileError
 
@@ -59,8 +61,6 @@ def _policy(config_dir: Path) -> Iterator[Finding]:
     except FileError as error:
         yield Finding("FAIL", "policy", str(error))
         return
-    if not config_dir.exists() and config_dir != paths.user_config_home() / paths.APP:
-        yield Finding("warn", "policy", f"{config_dir} does not exist. Create it, or mend its name.")
     differences = "".join(f"\n{name}: {value}" for name, value in _differences(policy))
     yield Finding(
         "ok", "policy", f"{path}{differences}" if path else f"no {config_dir / 'policy.yml'}; the defaults apply"
@@ -79,9 +79,7 @@ def _policy(config_dir: Path) -> Iterator[Finding]:
                 "FAIL", subject, f"{existing} is in the way or not writable. Mend it, or move it in policy.yml."
             )
     if (older := runtime.legacy_ssh_binary) and not shutil.which(os.path.expanduser(older)):
-        yield Finding(
-            "warn", "old ssh", f"legacy_ssh_binary {older} is no program. Install it: apt install openssh-client-ssh1"
-        )
+        yield Finding("warn", "old ssh", f"legacy_ssh_binary {older} is no program. {programs.how_to_get_older_ssh()}")
 
 
 def _differences(policy: Policy) -> Iterator[tuple[str, object]]:
@@ -112,9 +110,11 @@ def _dialects(config_dir: Path) -> Iterator[Finding]:
 def _programs() -> Iterator[Finding]:
     for name, use in _USES.items():
         if not (path := shutil.which(name)):
-            yield Finding("warn", name, f"missing; needed for {use}. Install it: apt install {programs.PACKAGES[name]}")
+            yield Finding("warn", name, f"missing; needed for {use}. {programs.how_to_install(name)}")
         elif name == "ssh":
             yield _ssh(path)
+        elif name == "telnet":
+            yield _telnet(path)
         elif name == "pass" and not (store_dir() / ".gpg-id").exists():
             yield Finding("warn", name, f"{store_dir()} is no password store. Create it: pass init GPG-KEY-ID")
         else:
@@ -131,6 +131,14 @@ def _ssh(path: str) -> Finding:
     return Finding(
         "warn", "ssh", f"{path} ({version}) cannot pass login questions to ntm. Install OpenSSH 8.4 or later."
     )
+
+
+def _telnet(path: str) -> Finding:
+    try:
+        telnet_client.command()
+    except NtmError as error:
+        return Finding("warn", "telnet", error.message)
+    return Finding("ok", "telnet", path)
 
 
 def _keyring() -> Finding:

@@ -6,9 +6,24 @@ from pathlib import Path
 from typing import Any
 
 from ntm import paths
+from ntm.connect.launch import KERBEROS_VARIABLES
 
 SERVER_KEY = "network-terminal"
 GUARDED_TOOLS = ("open_session", "terminal_write_sensitive")
+# Most clients give a server little more than PATH and HOME. These say where things are, and none holds a secret.
+_PLACES = (
+    "SSH_AUTH_SOCK",
+    *KERBEROS_VARIABLES,
+    "PASSWORD_STORE_DIR",
+    "GNUPGHOME",
+    "DBUS_SESSION_BUS_ADDRESS",
+    "PYTHON_KEYRING_BACKEND",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "XDG_STATE_HOME",
+    "XDG_RUNTIME_DIR",
+    "NETWORK_MCP_RUNTIME_DIR",
+)
 
 
 def program() -> list[str]:
@@ -19,8 +34,11 @@ def program() -> list[str]:
 
 def server_command() -> list[str]:
     command = [*program(), "serve"]
-    moved = "NETWORK_MCP_CONFIG_DIR" in os.environ or "XDG_CONFIG_HOME" in os.environ
-    return [*command, "--config-dir", str(paths.config_dir())] if moved else command
+    folder = paths.config_dir()
+    # The server refuses to work with a named folder that is missing, and nobody needs to have made this one.
+    is_moved = "XDG_CONFIG_HOME" in os.environ and folder.exists()
+    is_named = bool(os.environ.get("NETWORK_MCP_CONFIG_DIR"))
+    return [*command, "--config-dir", str(folder)] if is_named or is_moved else command
 
 
 def opencode(command: list[str] | None = None, environment: dict[str, str] | None = None) -> dict[str, Any]:
@@ -34,4 +52,7 @@ def opencode(command: list[str] | None = None, environment: dict[str, str] | Non
 
 def mcp_servers() -> dict[str, Any]:
     command, *arguments = server_command()
-    return {"mcpServers": {SERVER_KEY: {"command": command, "args": arguments}}}
+    server: dict[str, Any] = {"command": command, "args": arguments}
+    if environment := {name: os.environ[name] for name in _PLACES if os.environ.get(name)}:
+        server["env"] = environment
+    return {"mcpServers": {SERVER_KEY: server}}

@@ -14,6 +14,8 @@ from ntm import __version__, paths
 
 
 def _set_config_dir(_: click.Context, __: click.Parameter, folder: str | None) -> None:
+    if folder == "":  # as from an unset variable; going on would apply another policy than the one that was meant
+        raise click.BadParameter("give a folder")
     if folder:
         os.environ["NETWORK_MCP_CONFIG_DIR"] = folder
 

@@ -1,4 +1,4 @@
-"""Parses [user@]host[:port]. Whatever passes is safe in an argument, an ssh config and a shell word."""
+"""Parses [user@]host[:port]. A host that passes is safe anywhere, and a user in an argument or a quoted word."""
 
 import ipaddress
 import re
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ntm.errors import NtmError
 
 _NAME = re.compile(r"\w[\w.-]{0,252}", re.ASCII)
-_USER = re.compile(r"\w[\w.@+:\\/=-]{0,127}(?<!\\)")
+_USER = re.compile(r"\w[\w.@#+:\\/=!~^*$-]{0,254}(?<!\\)")
 _PARTS = re.compile(r"(?:(?P<user>.*)@)?(?:\[(?P<v6>[^\]]*)\]|(?P<host>[^:]*))(?::(?P<port>\d{1,5}))?", re.DOTALL)
 
 
@@ -47,6 +47,16 @@ def checked_user(user: str | None, argument: str) -> str | None:
     if user is not None and not _USER.fullmatch(user):
         raise NtmError(
             "invalid_argument",
-            f"{argument}: a user name holds letters, digits and . _ - + @ : = / \\, and starts with a letter or digit.",
+            f"{argument}: a user name holds letters, digits and . _ - + @ # : = / \\ ! ~ ^ * $, and starts with a "
+            "letter or digit. For ssh, the operator can set any other as User in ~/.ssh/config.",
+        )
+    return user
+
+
+def configured_user(user: str, source: str) -> str:
+    """The operator's own choice, which may also hold a blank or a %."""
+    if not user.isprintable() or user.startswith("-"):
+        raise NtmError(
+            "invalid_argument", f"{source}: User starts with a hyphen or holds a control character. Mend it."
         )
     return user

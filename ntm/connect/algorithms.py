@@ -8,7 +8,8 @@ from ntm import programs
 from ntm.errors import NtmError
 from ntm.yaml_file import nearest
 
-_QUERIES = {"KexAlgorithms": "kex", "HostKeyAlgorithms": "key", "Ciphers": "cipher", "MACs": "mac"}
+HOST_KEYS = "HostKeyAlgorithms"
+_QUERIES = {"KexAlgorithms": "kex", HOST_KEYS: "key", "Ciphers": "cipher", "MACs": "mac"}
 OPTIONS = tuple(_QUERIES)
 # Known names that a newer ssh may lack. They are passed over, since one unknown name fails a whole list.
 _REMOVED = ("ssh-dss", "blowfish", "cast128", "arcfour", "rijndael", "hmac-ripemd160", "des-cbc")
@@ -21,6 +22,7 @@ class Support:
 
     known: dict[str, list[str]]
     default: dict[str, list[str]]
+    settings: dict[str, str]  # all its defaults, as `ssh -G` prints them
 
     def has(self, name: str) -> bool:
         return any(name in names for names in self.known.values())
@@ -39,6 +41,16 @@ class Support:
             if not set(wanted) <= set(listed) or option in configured:
                 offers[option] = list(dict.fromkeys(listed + wanted))
         return offers
+
+    def as_change(self, option: str, names: list[str]) -> str | None:
+        """The list in ssh's + or - form, if it is the default with names added or taken away."""
+        default = self.default[option]
+        added, removed = names[len(default) :], [name for name in default if name not in names]
+        if added and names == default + added:
+            return "+" + ",".join(added)
+        if removed and names == [name for name in default if name in names]:
+            return "-" + ",".join(removed)
+        return None
 
     def legacy_in(self, offers: dict[str, list[str]]) -> list[str]:
         return [name for option, names in offers.items() for name in names if name in self.extra(option)]
@@ -66,7 +78,7 @@ async def _ask(ssh: str) -> Support:
         option: list(dict.fromkeys(result.stdout.split() + default[option]))
         for option, result in zip(OPTIONS, lists, strict=True)
     }
-    return Support(known, default)
+    return Support(known, default, settings)
 
 
 def check_names(names: Iterable[str], supports: list[Support], argument: str) -> None:

@@ -4,24 +4,24 @@ Each hop has a log of its own that banners cannot reach, so no hop can put the b
 """
 
 import re
-from pathlib import Path
 
 from ntm import programs
 from ntm.connect import algorithms, host_keys
 from ntm.connect.route import Hop, Route, SshSettings
-from ntm.connect.ssh_command import log_file
 from ntm.errors import NtmError
 
 _NO_MATCH = re.compile(r"^Unable to negotiate.*no matching ([\w ]+) found\. Their offer: ?(\S*)", re.MULTILINE)
 _ONWARD_FAILURE = re.compile(r"^channel \d+: open failed: (.*)", re.MULTILINE)
+_REVOKED = re.compile(r"REVOKED HOST KEY|^Host key .* revoked by file", re.MULTILINE)
 _ROUTINE = re.compile(
     r"(?:Authenticated (?:to|using)|Transferred:|Bytes per second|OpenSSH_|Warning: Permanently|Killed by signal|\+)"
 )
 _PROPOSAL = re.compile(r"^debug2: (?:KEX algorithms|host key algorithms|ciphers ctos|MACs ctos): (\S+)", re.MULTILINE)
-_OLDER_SSH = (
-    "Only an older ssh can talk to it. Ask the operator to install one (Debian: openssh-client-ssh1) and to set "
-    "runtime.legacy_ssh_binary: ssh1 in policy.yml. Then call open_session with "
+_SHA1_IS_OFF = (
+    "This system's crypto policy probably forbids SHA-1 signatures, whatever ssh is told. If the user accepts weak "
+    "cryptography, ask the operator to allow them (RHEL 9: sudo update-crypto-policies --set DEFAULT:SHA1), then retry."
 )
+_LIBCRYPTO = re.compile(r"^(?:ssh_dispatch_run_fatal|sign_and_send_pubkey): .*error in libcrypto", re.MULTILINE)
 _ADVICE = {
     "refused": "Nothing listens on that port: check the port and the protocol.",
     "resolve|not known": "Check the name, or give an address.",
@@ -29,14 +29,6 @@ _ADVICE = {
     "prohibited": "That jump host does not allow forwarding: open a session on it and type ssh there.",
     "reset|closed": "The device may be out of lines, filter this address, or speak another protocol.",
 }
-
-
-def read_log(scratch: Path, index: int) -> str:
-    try:
-        with log_file(scratch, index).open(errors="replace") as file:
-            return file.read(1 << 16)
-    except FileNotFoundError:
-        return ""
 
 
 def has_passed(log: str) -> bool:
@@ -49,25 +41,35 @@ def complaints(log: str) -> str:
     return " ".join(lines[-3:])[-600:]
 
 
-def stalled_hop(route: Route, scratch: Path) -> Hop:
-    return next((hop for index, hop in enumerate(route.hops) if not has_passed(read_log(scratch, index))), route.target)
+def stalled_hop(route: Route, logs: list[str]) -> Hop:
+    """The first that has not let ntm in."""
+    return next((hop for hop, log in zip(route.hops, logs, strict=True) if not _has_done_its_part(log)), route.target)
 
 
-async def explain(route: Route, scratch: Path, terminal_text: str) -> NtmError:
+def failed_hop(route: Route, logs: list[str]) -> Hop:
+    """Once the client has ended by itself. A hop with no log was never started."""
+    started = (hop for hop, log in zip(route.hops, logs, strict=True) if log and not _has_done_its_part(log))
+    onward = (hop for hop, log in zip(route.hops[1:], logs, strict=False) if _ONWARD_FAILURE.search(log))
+    return next(onward, None) or next(started, route.target)
+
+
+def _has_done_its_part(log: str) -> bool:
+    return has_passed(log) or bool(_ONWARD_FAILURE.search(log))
+
+
+async def explain(route: Route, logs: list[str], terminal_text: str) -> NtmError:
     if route.protocol == "serial":
         return _serial_failure(route.target, terminal_text)
-    logs = [read_log(scratch, index) for index in range(len(route.hops))]
-    for index, (hop, log) in enumerate(zip(route.hops, logs, strict=True)):
-        if hop is not route.target and (onward := _ONWARD_FAILURE.search(log)):
-            return _unreachable(f"{route.hops[index + 1]} from {hop}", onward[1])
-        was_started = log_file(scratch, index).exists()
-        if hop is route.target or (was_started and not has_passed(log)):
-            if hop.ssh and (error := await _ssh_failure(route, hop, hop.ssh, log)):
-                return error
-            if "+auth_failed" in log:
-                return refused_login(hop, complaints(log))
-            return _unreachable(str(hop), complaints(log) or terminal_text.strip()[-400:])
-    raise AssertionError("a route ends with its target")
+    hop = failed_hop(route, logs)
+    index = route.hops.index(hop)
+    if index and (onward := _ONWARD_FAILURE.search(logs[index - 1])):
+        return _unreachable(f"{hop} from {route.hops[index - 1]}", onward[1])
+    log = logs[index]
+    if hop.ssh and (error := await _ssh_failure(route, hop, hop.ssh, log)):
+        return error
+    if "+auth_failed" in log:
+        return refused_login(hop, complaints(log))
+    return _unreachable(str(hop), complaints(log) or terminal_text.strip()[-400:])
 
 
 def refused_login(hop: Hop, detail: str = "") -> NtmError:
@@ -81,17 +83,23 @@ def refused_login(hop: Hop, detail: str = "") -> NtmError:
 
 
 async def _ssh_failure(route: Route, hop: Hop, ssh: SshSettings, log: str) -> NtmError | None:
-    if "REMOTE HOST IDENTIFICATION HAS CHANGED" in log or "REVOKED HOST KEY" in log:
+    if _REVOKED.search(log):
+        return NtmError("host_key_changed", f"The key of {hop} is marked as revoked. Ask the operator to replace it.")
+    if "REMOTE HOST IDENTIFICATION HAS CHANGED" in log:
         found = host_keys.FINGERPRINT.search(log)
-        if "REVOKED" in log:
-            return NtmError(
-                "host_key_changed", f"The key of {hop} is marked as revoked. Ask the operator to replace it."
-            )
         return host_keys.changed_key(hop, found[0] if found else "unknown")
     if mismatch := _NO_MATCH.search(log):
         return await _mismatch(route, hop, ssh, mismatch[1], mismatch[2][:2000])
     if "Invalid key length" in log and "Load key" not in log:
+        if least := ssh.options.get("RequiredRSASize"):
+            return NtmError(
+                "algorithm_mismatch",
+                f"The RSA host key of {hop} is shorter than RequiredRSASize in ~/.ssh/config ({least} bits). Ask the "
+                "operator to lower that for this host.",
+            )
         return _needs_older_ssh(hop, f"The RSA host key of {hop} is shorter than 1024 bits.")
+    if refusal := _LIBCRYPTO.search(log):
+        return NtmError("algorithm_mismatch", f"ssh cannot use a signature with {hop}: {refusal[0]}\n{_SHA1_IS_OFF}")
     if re.search(r"Permission denied \(|Too many authentication failures", log):
         return refused_login(hop, complaints(log))
     return None
@@ -128,7 +136,11 @@ async def _needed_names(hop: Hop, ssh: SshSettings, support: algorithms.Support)
 def _needs_older_ssh(hop: Hop, problem: str) -> NtmError:
     if hop.role != "target":
         return NtmError("algorithm_mismatch", f"{problem}\nOnly an older ssh can talk to it, and hops never use one.")
-    return NtmError("algorithm_mismatch", f'{problem}\n{_OLDER_SSH}legacy_algorithms="all".')
+    return NtmError(
+        "algorithm_mismatch",
+        f"{problem}\nOnly an older ssh can talk to it. Ask the operator for one, with runtime.legacy_ssh_binary: ssh1 "
+        f'in policy.yml, then call open_session with legacy_algorithms="all". {programs.how_to_get_older_ssh()}',
+    )
 
 
 def _unreachable(who: str, reason: str) -> NtmError:

@@ -1,17 +1,20 @@
 """Decides whether to trust a host key, and keeps ntm's own known_hosts."""
 
+import base64
 import fcntl
+import hashlib
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from ntm import paths, programs
-from ntm.connect.route import Hop, SshSettings
+from ntm.connect.route import Hop, KnownKey, SshSettings
 from ntm.errors import NtmError
 
 FINGERPRINT = re.compile(r"SHA256:[A-Za-z0-9+/]{43}")
 _KEY_TYPE = re.compile(r"^(\S+) key fingerprint is", re.MULTILINE)
+_RECORD = re.compile(r"^(@cert-authority[ \t]+)?[^#@\s]\S*[ \t]+(\S+)[ \t]+(\S+)", re.MULTILINE)
 
 
 def is_host_key_question(question: str) -> bool:
@@ -56,18 +59,31 @@ def record_name(hop: Hop, ssh: SshSettings) -> str:
     return ssh.options.get("HostKeyAlias") or (hop.host if hop.port == 22 else f"[{hop.host}]:{hop.port}").lower()
 
 
-async def known_fingerprints(hop: Hop, ssh: SshSettings, own_file: Path) -> set[str]:
-    """Those on record for a hop. ssh-keygen does the search, since names may be hashed or patterns."""
-    known: set[str] = set()
-    for file in filter(os.path.isfile, [str(own_file), *ssh.known_hosts]):
-        argv = [programs.find("ssh-keygen"), "-l", "-F", record_name(hop, ssh), "-f", file]
-        known.update(FINGERPRINT.findall((await programs.run(argv, programs.minimal_environment())).stdout))
-    return known
+async def keys_on_record(hop: Hop, ssh: SshSettings, own_file: Path) -> list[KnownKey]:
+    """ssh-keygen does the search, since names may be hashed or patterns."""
+    keys = []
+    for file in _record_files(ssh, own_file):
+        argv = [programs.find("ssh-keygen"), "-F", record_name(hop, ssh), "-f", file]
+        found = await programs.run(argv, programs.minimal_environment())
+        keys += [KnownKey(kind, _fingerprint(key), bool(mark)) for mark, kind, key in _RECORD.findall(found.stdout)]
+    return keys
+
+
+def _fingerprint(key: str) -> str:
+    try:
+        digest = hashlib.sha256(base64.b64decode(key)).digest()
+    except ValueError:
+        return "unreadable"
+    return f"SHA256:{base64.b64encode(digest).decode().rstrip('=')}"
 
 
 def revocations(ssh: SshSettings, own_file: Path) -> Iterator[bytes]:
-    for file in filter(os.path.isfile, [str(own_file), *ssh.known_hosts]):
+    for file in _record_files(ssh, own_file):
         yield from (line + b"\n" for line in Path(file).read_bytes().splitlines() if line.startswith(b"@revoked"))
+
+
+def _record_files(ssh: SshSettings, own_file: Path) -> Iterator[str]:
+    return filter(os.path.isfile, [str(own_file), *ssh.known_hosts])
 
 
 def keep_new_keys(accepted: Path, own_file: Path) -> None:

@@ -1,18 +1,20 @@
 """The program, arguments and environment that open a route."""
 
 import json
+import os
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
 from ntm import paths, programs
-from ntm.connect import host_keys
+from ntm.connect import host_keys, telnet_client
 from ntm.connect.request import OpenRequest
 from ntm.connect.route import Route
-from ntm.connect.ssh_command import SshCommands, log_file, log_sink, new_keys_file, python_wrapper
+from ntm.connect.ssh_command import SshCommands, log_pipe, new_keys_file, python_wrapper
 from ntm.policy.settings import Runtime
 
 _FLOW = {"none": "n", "xonxoff": "x", "rtscts": "h"}
+KERBEROS_VARIABLES = ("KRB5CCNAME", "KRB5_CONFIG")
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,11 @@ class Launch:
     argv: list[str]
     environment: dict[str, str]
     tag: str  # marks what ntm's own helpers write on the PTY; no device ever learns it
+
+
+def line_end_file(scratch: Path) -> Path:
+    """Where the relay finds the line end that the device's family wants, once ntm knows of one."""
+    return scratch / "line-end"
 
 
 def prepare_launch(route: Route, request: OpenRequest, runtime: Runtime, scratch: Path) -> Launch:
@@ -35,6 +42,8 @@ def prepare_launch(route: Route, request: OpenRequest, runtime: Runtime, scratch
     }
     if route.protocol == "serial":
         return Launch(_picocom(route.target.host, request), programs.minimal_environment(), tag)
+    if any(hop.ssh and hop.ssh.uses_kerberos for hop in route.hops):
+        environment |= {name: os.environ[name] for name in KERBEROS_VARIABLES if name in os.environ}
     commands = SshCommands(route, runtime, scratch)
     commands.write_hop_config()
     if not route.target.ssh:
@@ -51,18 +60,20 @@ def prepare_launch(route: Route, request: OpenRequest, runtime: Runtime, scratch
 def _telnet(route: Route, request: OpenRequest, runtime: Runtime, scratch: Path, commands: SshCommands) -> list[str]:
     last = len(route.hops) - 1
     plan: dict[str, object] = {
-        "telnet": programs.find("telnet"),
+        "telnet": telnet_client.command(),
+        "line_end_file": str(line_end_file(scratch)),
+        "encoding": request.encoding,
         "host": route.target.host,
         "port": route.target.port,
         "speaks_telnet": route.protocol == "telnet",
         "size": [request.columns, request.rows],
         "keepalive": runtime.keepalive_interval,
-        "log": str(log_file(scratch, last)),
+        "log": str(log_pipe(scratch, last)),
     }
     if last and route.hops[last - 1].ssh:
         fifo = scratch / "forwarder.fifo"
         argv = commands.forwarder(last - 1, fifo, "DEBUG2")
-        plan["forwarder"] = {"argv": argv, "fifo": str(fifo), "log": str(log_sink(scratch, last - 1))}
+        plan["forwarder"] = {"argv": argv, "fifo": str(fifo), "log": str(log_pipe(scratch, last - 1))}
     elif last:
         plan["socks"] = commands.socks_arguments()
     return [*python_wrapper("console_relay.py"), json.dumps(plan)]

@@ -1,17 +1,13 @@
 """Resolves a request into a route, and has the policy judge every part of it."""
 
 import getpass
-import os.path
-import re
-import shutil
 from typing import Literal
 
-from ntm import programs
 from ntm.arguments import split_list
-from ntm.connect import algorithms
-from ntm.connect.address import Address, checked_host, checked_user, parse_address
+from ntm.connect.address import Address, checked_host, checked_user, configured_user, parse_address
 from ntm.connect.request import OpenRequest
-from ntm.connect.route import PLAINTEXT, Hop, Route, SshSettings
+from ntm.connect.route import PLAINTEXT, Hop, Route
+from ntm.connect.ssh_planning import FINGERPRINT, plan_ssh
 from ntm.connect.user_config import HostConfig, read_host_config
 from ntm.credentials.entries import canonical_entry
 from ntm.errors import NtmError
@@ -19,10 +15,7 @@ from ntm.policy import rules
 from ntm.policy.settings import Policy
 
 MAX_JUMPS = 8
-_TAKEN_OVER = ("IdentitiesOnly", "AddressFamily", "BindAddress", "HostKeyAlias")
 _FROM_CONFIG = "ProxyJump in ~/.ssh/config"
-_PLAIN_VALUE = re.compile(r"[\w.:\[\]-]+")
-_FINGERPRINT = re.compile(r"(?i:SHA256:)?([A-Za-z0-9+/]{43})=?")
 
 
 def check_request(request: OpenRequest, policy: Policy) -> None:
@@ -40,7 +33,7 @@ def check_request(request: OpenRequest, policy: Policy) -> None:
             raise NtmError("invalid_argument", "Give password_entry or password, not both.")
     if request.host_key_policy == "accept_changed":
         rules.check_allowed(policy, "allow_changed_host_key", "accept_changed")
-    if request.host_key_fingerprint and not _FINGERPRINT.fullmatch(request.host_key_fingerprint.strip()):
+    if request.host_key_fingerprint and not FINGERPRINT.fullmatch(request.host_key_fingerprint.strip()):
         raise NtmError("invalid_argument", "host_key_fingerprint is SHA256: and 43 characters, as ssh prints it.")
     if request.socks_password_entry and "@" not in (request.socks or ""):
         raise NtmError("invalid_argument", "socks_password_entry needs a user: socks=USER@HOST:PORT.")
@@ -102,33 +95,31 @@ class _Planner:
             await self._add_jumps(await self._jumps(request.jump))
             await self._add("target", target.host, target._replace(port=target.port or 23))
             return
-        config = await read_host_config(programs.find("ssh"), target)
+        config = await read_host_config(target)
         await self._add_jumps(
             await self._jumps(request.jump or config.proxy_jump(), "jump" if request.jump else _FROM_CONFIG)
         )
-        await self._add_ssh("target", target, config, request.key_file, request.legacy_algorithms)
+        await self._add_ssh("target", config, request.key_file)
 
-    async def _jumps(
-        self, listed: str | None, source: str = "jump", depth: int = 0
-    ) -> list[tuple[Address, HostConfig]]:
+    async def _jumps(self, listed: str | None, source: str = "jump", depth: int = 0) -> list[HostConfig]:
         addresses = [parse_address(text, source) for text in split_list(listed) if text != "none"]
         if depth + len(addresses) > MAX_JUMPS:
             raise NtmError("limit_exceeded", f"A route has at most {MAX_JUMPS} jump hosts. Does ProxyJump form a loop?")
-        jumps = [(address, await read_host_config(programs.find("ssh"), address)) for address in addresses]
+        jumps = [await read_host_config(address) for address in addresses]
         # As in ssh, only the first hop's own ProxyJump counts. `Host *` may well name that hop itself.
-        earlier = jumps[0][1].proxy_jump() if jumps else None
+        earlier = jumps[0].proxy_jump() if jumps else None
         if earlier and addresses[0].host not in [
             parse_address(text, _FROM_CONFIG).host for text in split_list(earlier)
         ]:
             jumps = await self._jumps(earlier, _FROM_CONFIG, depth + len(jumps)) + jumps
         return jumps
 
-    async def _add_jumps(self, jumps: list[tuple[Address, HostConfig]]) -> None:
+    async def _add_jumps(self, jumps: list[HostConfig]) -> None:
         request = self._request
         entries = _one_each(request.jump_password_entry, len(jumps), "jump_password_entry")
         key_files = _one_each(request.jump_key_file, len(jumps), "jump_key_file")
-        for (address, config), entry, key_file in zip(jumps, entries, key_files, strict=True):
-            hop = await self._add_ssh("jump host", address, config, key_file, request.jump_legacy_algorithms)
+        for config, entry, key_file in zip(jumps, entries, key_files, strict=True):
+            hop = await self._add_ssh("jump host", config, key_file)
             hop.password_entry = _entry(entry)
 
     async def _add(self, role: Literal["proxy", "jump host", "target"], name: str, address: Address) -> Hop:
@@ -137,59 +128,19 @@ class _Planner:
         self._route.hops.append(hop)
         return hop
 
-    async def _add_ssh(
-        self,
-        role: Literal["jump host", "target"],
-        given: Address,
-        config: HostConfig,
-        key_file: str | None,
-        legacy: str | None,
-    ) -> Hop:
-        request, source = self._request, f"~/.ssh/config, for {given.host}"
+    async def _add_ssh(self, role: Literal["jump host", "target"], config: HostConfig, key_file: str | None) -> Hop:
+        given = config.given
+        source = f"~/.ssh/config, for {given.host}"
         host = checked_host(config.get("hostname") or given.host, source)
-        user = checked_user(given.user or config.get("user") or getpass.getuser(), source)
+        user = given.user or configured_user(config.get("user") or getpass.getuser(), source)
         if config.get("proxycommand") and not self._route.hops:
             self._warn("proxy_command_ignored")
         hop = await self._add(role, given.host, Address(host, given.port or int(config.get("port") or 22), user))
-        hop.passphrase_entry = _entry(request.key_passphrase_entry)
-        hop.ssh = ssh = SshSettings(programs.find("ssh"), agent=config.agent(), known_hosts=config.known_hosts())
-        ssh.key_is_named = bool(key_file)
-        ssh.key_files = [_key_file(key_file, hop.argument("key_file"))] if key_file else config.files("identityfile")
-        ssh.certificates = config.files("certificatefile")
-        ssh.options = {
-            name: value if _PLAIN_VALUE.fullmatch(value) else checked_host(value, source)
-            for name in _TAKEN_OVER
-            if (value := config.get(name))
-        }
-        if role == "target" and request.host_key_fingerprint:
-            ssh.fingerprint = _FINGERPRINT.sub(r"SHA256:\1", request.host_key_fingerprint.strip())
-        if role == "target" or request.host_key_policy == "accept_new":
-            ssh.host_key_policy = request.host_key_policy
-        ssh.legacy_names = [name.removeprefix("+").lower() for name in split_list(legacy) if name != "none"]
-        if ssh.legacy_names or config.get("hostname"):
-            await self._choose_algorithms(hop, ssh, config)
-        return hop
-
-    async def _choose_algorithms(self, hop: Hop, ssh: SshSettings, config: HostConfig) -> None:
-        support = modern = await algorithms.support_of(ssh.program)
-        if ssh.legacy_names:
-            rules.check_allowed(self._policy, "allow_legacy_algorithms", f"`{hop.argument('legacy_algorithms')}`")
-            if hop.role == "target" and (older := self._policy.runtime.legacy_ssh_binary):
-                ssh.program, ssh.is_legacy_program = _legacy_program(older), True
-                support = await algorithms.support_of(ssh.program)
-            algorithms.check_names(ssh.legacy_names, [modern, support], hop.argument("legacy_algorithms"))
-        lists = {option: (config.get(option) or "").split(",") for option in algorithms.OPTIONS}
-        configured = {option: names for option, names in lists.items() if names not in ([""], modern.default[option])}
-        ssh.offers = support.offers(ssh.legacy_names, configured)
-        legacy = modern.legacy_in(ssh.offers)
-        if "ssh-rsa" in (config.get("pubkeyacceptedalgorithms") or "").split(","):
-            ssh.options["PubkeyAcceptedKeyTypes"] = "+ssh-rsa"
-            legacy += ["ssh-rsa"] * ("ssh-rsa" in modern.extra("HostKeyAlgorithms"))
-        if signatures := [name for name in ssh.offers.get("HostKeyAlgorithms", []) if name in ("ssh-rsa", "ssh-dss")]:
-            ssh.options["PubkeyAcceptedKeyTypes"] = "+" + ",".join(signatures)  # such a server checks no newer kind
-        if legacy or ssh.is_legacy_program:
-            rules.check_allowed(self._policy, "allow_legacy_algorithms", f"{', '.join(legacy[:3])} for {hop}")
+        hop.passphrase_entry = _entry(self._request.key_passphrase_entry)
+        hop.ssh = await plan_ssh(hop, config, key_file, self._request, self._policy)
+        if hop.ssh.is_weak:
             self._warn("weak_crypto")
+        return hop
 
     def _warn(self, code: str) -> None:
         if code not in self._route.warnings:
@@ -208,19 +159,3 @@ def _one_each(listed: str | None, count: int, argument: str) -> list[str | None]
             f"{argument} has {len(values)} value(s) for {count} jump host(s). Give one, or one for each.",
         )
     return values * count if len(values) == 1 else values
-
-
-def _key_file(name: str, argument: str) -> str:
-    path = os.path.abspath(os.path.expanduser(name)) if name.isprintable() else ""
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
-        raise NtmError("credential_error", f"{argument} is not a readable file. Give the path of a private key.")
-    return path
-
-
-def _legacy_program(name: str) -> str:
-    if path := shutil.which(os.path.expanduser(name)):
-        return os.path.abspath(path)
-    raise NtmError(
-        "missing_program",
-        f"runtime.legacy_ssh_binary names {name}, which is no program. Debian's is in openssh-client-ssh1.",
-    )

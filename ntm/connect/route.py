@@ -1,15 +1,16 @@
 """The way to one device: an optional proxy, any jump hosts, and the target."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ntm.connect.request import Protocol
+from ntm.connect.user_config import HostConfig
 from ntm.policy.rules import Identity
 
 PLAINTEXT = ""  # stands for the call's own `password` where an entry is expected
 
 
-@dataclass
+@dataclass(eq=False)
 class Hop:
     """One party on the way, with the credentials that are for it alone."""
 
@@ -37,20 +38,42 @@ class Hop:
         return {"proxy": "socks_", "jump host": "jump_", "target": ""}[self.role] + name
 
 
+class KnownKey(NamedTuple):
+    kind: str
+    fingerprint: str
+    is_authority: bool
+
+    def proves(self, algorithm: str) -> bool:
+        """Whether a host that is asked for this algorithm can be recognised by this key."""
+        if self.is_authority:
+            return "-cert-" in algorithm
+        return algorithm == self.kind or (self.kind == "ssh-rsa" and algorithm in ("rsa-sha2-256", "rsa-sha2-512"))
+
+
 @dataclass
 class SshSettings:
     program: str
+    config: HostConfig
+    agent: str | None
+    known_hosts: list[str]
     is_legacy_program: bool = False
+    is_weak: bool = False
     key_files: list[str] = field(default_factory=list)
     key_is_named: bool = False
-    options: dict[str, str] = field(default_factory=dict)  # taken over from the user's config
+    options: dict[str, str] = field(default_factory=dict)  # from the user's config, and the algorithm lists
     certificates: list[str] = field(default_factory=list)
-    agent: str | None = None
-    known_hosts: list[str] = field(default_factory=list)
     host_key_policy: str = "strict"
     fingerprint: str | None = None
-    offers: dict[str, list[str]] = field(default_factory=dict)
+    keys_on_record: list[KnownKey] = field(default_factory=list)  # looked up only where ssh cannot be left to it
     legacy_names: list[str] = field(default_factory=list)  # as the call gave them
+
+    @property
+    def has_own_keepalives(self) -> bool:
+        return "ServerAliveInterval" in self.options
+
+    @property
+    def uses_kerberos(self) -> bool:
+        return any(name.startswith("GSSAPI") for name in self.options)
 
     @property
     def ignores_known_keys(self) -> bool:
@@ -68,6 +91,9 @@ class Route:
         return self.hops[-1]
 
     def __str__(self) -> str:
-        way = "".join(f" via {'socks ' * (hop.role == 'proxy')}{hop.address}" for hop in reversed(self.hops[:-1]))
+        way = "".join(
+            f" via socks {hop.address}" if hop.role == "proxy" else f" via {hop.address}"
+            for hop in reversed(self.hops[:-1])
+        )
         user = f"{self.target.user}@" if self.target.user else ""
         return f"{self.protocol} {user}{self.target.address}{way}"

@@ -5,36 +5,34 @@ import sys
 from pathlib import Path
 
 from ntm import paths
+from ntm.connect import config_keywords
 from ntm.connect.route import Hop, Route, SshSettings
 from ntm.errors import NtmError
 from ntm.policy.settings import Runtime
 
+# Not every ssh has all of these, and the older one that serves old devices has few.
+_MAY_BE_UNKNOWN = ["LogVerbose", "ObscureKeystrokeTiming", "UseKeychain", "WarnWeakCrypto"]
+_MAY_BE_UNKNOWN += [*config_keywords.COPIED, *config_keywords.LIBRARIES]
+_BY_KEY = ["gssapi-keyex", "gssapi-with-mic", "hostbased", "publickey"]  # ssh passes over those that are off
+_BY_PASSWORD = ["keyboard-interactive", "password"]
 # No configuration file is read, so whatever is not listed has ssh's default: no forwarding, no
 # multiplexing, no local command and no variables sent.
 _FIXED = {
-    "IgnoreUnknown": "ObscureKeystrokeTiming,WarnWeakCrypto",
+    "IgnoreUnknown": ",".join(_MAY_BE_UNKNOWN),
     "EscapeChar": "none",
     "ObscureKeystrokeTiming": "no",  # it adds 20 ms to each command
     "WarnWeakCrypto": "no",
     "StrictHostKeyChecking": "ask",  # the question reaches ntm with the fingerprint, and ntm decides
     "UpdateHostKeys": "no",
     "CheckHostIP": "no",
-    "ServerAliveCountMax": "3",
+    # Some gear never answers keepalives, so ssh only logs its packets, and ntm judges the link by them.
+    "ServerAliveCountMax": "1000000000",
+    "LogVerbose": "packet.c:ssh_packet_read_poll2*,packet.c:ssh_packet_send2_wrapped*",
 }
 
 
-def log_file(scratch: Path, index: int) -> Path:
-    return scratch / f"{index}.log"
-
-
 def log_pipe(scratch: Path, index: int) -> Path:
-    """Where it exists, the hop logs through it, so that ntm learns at once when that hop has let it in."""
     return scratch / f"{index}.pipe"
-
-
-def log_sink(scratch: Path, index: int) -> Path:
-    pipe = log_pipe(scratch, index)
-    return pipe if pipe.exists() else log_file(scratch, index)
 
 
 def new_keys_file(scratch: Path, index: int) -> Path:
@@ -64,7 +62,7 @@ class SshCommands:
         index, hop = len(self._hops) - 1, self._hops[-1]
         assert hop.ssh
         options = [word for name, value in self._options(index, hop, hop.ssh) for word in ("-o", f"{name}={value}")]
-        logging = ["-E", str(log_file(self._scratch, index)), "-o", "LogLevel=VERBOSE"]
+        logging = ["-E", str(log_pipe(self._scratch, index)), "-o", "LogLevel=VERBOSE"]
         argv = [hop.ssh.program, "-F", "/dev/null", "-tt", *logging, *options, "-l", hop.user or "", "--", hop.host]
         # Before 8.4, ssh turns to askpass only if it has no terminal to ask on.
         return [*python_wrapper("without_tty.py"), *argv] if hop.ssh.is_legacy_program else argv
@@ -79,31 +77,29 @@ class SshCommands:
 
     def socks_arguments(self) -> list[str]:
         proxy, following = self._hops[:2]
-        log = str(log_sink(self._scratch, 0))
+        log = str(log_pipe(self._scratch, 0))
         return [log, proxy.host, str(proxy.port), proxy.user or "", following.host, str(following.port)]
 
     def _options(self, index: int, hop: Hop, ssh: SshSettings) -> list[tuple[str, str]]:
         known = [] if ssh.ignores_known_keys else [str(self._runtime.known_hosts_file), *ssh.known_hosts]
-        has_password = hop.password_entry is not None
         # A named password goes first: each key that an old device refuses counts as a failed attempt.
-        methods = ["keyboard-interactive", "password"]
-        methods.insert(2 if has_password and not ssh.key_is_named else 0, "publickey")
+        is_password_first = hop.password_entry is not None and not ssh.key_is_named
+        methods = _BY_PASSWORD + _BY_KEY if is_password_first else _BY_KEY + _BY_PASSWORD
         options = {
             **_FIXED,
+            "ServerAliveInterval": str(self._runtime.keepalive_interval),
+            "PreferredAuthentications": ",".join(methods),
             **ssh.options,
             "HostName": hop.host.replace("%", "%%"),
             "Port": str(hop.port),
-            "ServerAliveInterval": str(self._runtime.keepalive_interval),
-            "PreferredAuthentications": ",".join(methods),
-            "IdentityAgent": _quoted(ssh.agent) if ssh.agent else "none",
-            "UserKnownHostsFile": _quoted(str(new_keys_file(self._scratch, index))),
-            "GlobalKnownHostsFile": " ".join(_quoted(path, expands=False) for path in known or ["/dev/null"]),
-            **{name: ",".join(names) for name, names in ssh.offers.items()},
+            "IdentityAgent": quoted(ssh.agent) if ssh.agent else "none",
+            "UserKnownHostsFile": quoted(str(new_keys_file(self._scratch, index))),
+            "GlobalKnownHostsFile": " ".join(quoted(path, expands=False) for path in known or ["/dev/null"]),
             **({"IdentitiesOnly": "yes"} if ssh.key_is_named else {}),
             **self._proxy_options(index),
         }
-        keys = [("IdentityFile", _quoted(path)) for path in ssh.key_files or [str(self._scratch / "no-key")]]
-        return [*options.items(), *keys, *(("CertificateFile", _quoted(path)) for path in ssh.certificates)]
+        keys = [("IdentityFile", quoted(path)) for path in ssh.key_files or [str(self._scratch / "no-key")]]
+        return [*options.items(), *keys, *(("CertificateFile", quoted(path)) for path in ssh.certificates)]
 
     def _proxy_options(self, index: int) -> dict[str, str]:
         # This is what ProxyJump expands to. Spelled out, it can give each hop its own program, log and
@@ -111,7 +107,7 @@ class SshCommands:
         if index == 0:
             return {}
         if self._hops[index - 1].ssh:
-            return {"ProxyCommand": _shell_words(self.forwarder(index - 1, log_sink(self._scratch, index - 1)))}
+            return {"ProxyCommand": _shell_words(self.forwarder(index - 1, log_pipe(self._scratch, index - 1)))}
         command = [*python_wrapper("socks_connect.py"), *self.socks_arguments()]
         return {"ProxyCommand": _shell_words(command), "ProxyUseFdpass": "yes"}
 
@@ -120,7 +116,7 @@ def _shell_words(argv: list[str]) -> str:
     return shlex.join(argv).replace("%", "%%")
 
 
-def _quoted(path: str, *, expands: bool = True) -> str:
+def quoted(path: str, *, expands: bool = True) -> str:
     if not path.isprintable() or any(part in path for part in ('"', "\\", "${")):
         raise NtmError("invalid_argument", f'ssh cannot be given the path {path!r}. Rename it without ", \\ and ${{.')
     return f'"{path.replace("%", "%%") if expands else path}"'

@@ -1,73 +1,127 @@
-"""Reads the user's ~/.ssh/config through `ssh -G`. Only what is taken from the result applies."""
+"""Reads an ssh config through `ssh -G`. Only what is taken from the result applies."""
 
 import asyncio
 import getpass
 import os
 import re
+import socket
 from collections import defaultdict
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ntm import programs
 from ntm.connect.address import Address
+from ntm.connect.config_trace import Line, applied_lines
 from ntm.errors import NtmError
 
-_DEFAULT_KEYS = ("id_rsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk", "id_dsa")
+SYSTEM_FILE = Path("/etc/ssh/ssh_config")
+_DEFAULT_KEYS = ("id_rsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk", "id_mldsa44_ed25519", "id_dsa")
+_TOKEN = re.compile(r"%(.)|\$\{([^}]+)\}")
+_NO_VALUE = re.compile(r"env var \$\{([^}=]+)\} has no value")
+_UNSET = "/unset-variable-{}-"  # stands for a variable that this process lacks
+_UNSET_NAME = re.compile(_UNSET.format(r"(\w+)"))
+_TIMEOUT_S = 15
 
 
+@dataclass(frozen=True)
 class HostConfig:
-    def __init__(self, settings: dict[str, list[str]]) -> None:
-        self._settings = settings
+    given: Address
+    settings: dict[str, list[str]] = field(default_factory=dict)  # as ssh prints them; empty if there is no file
+    lines: dict[str, Line] = field(default_factory=dict)  # those that apply to this host
 
     def get(self, name: str) -> str | None:
-        values = self._settings.get(name.lower())
+        values = self.settings.get(name.lower())
         return values[0] if values and values[0].lower() != "none" else None
 
+    def path(self, name: str) -> str | None:
+        return self._expand(self.get(name) or "") or None
+
     def proxy_jump(self) -> str | None:
-        return self._expand(self.get("proxyjump") or "") or None
+        return self.path("proxyjump")
+
+    @property
+    def wants_agent(self) -> bool:
+        return self.settings.get("identityagent") != ["none"]
 
     def agent(self) -> str | None:
-        value = self._settings.get("identityagent", ["SSH_AUTH_SOCK"])[0]
+        value = self.settings.get("identityagent", ["SSH_AUTH_SOCK"])[0]
         if value == "SSH_AUTH_SOCK" or re.fullmatch(r"\$\w+", value):
-            return os.environ.get(value.removeprefix("$"))
-        return None if value == "none" else self._expand(value)
+            return os.environ.get(value.removeprefix("$")) or None
+        return self.path("identityagent")
 
     def files(self, name: str) -> list[str]:
-        values = self._settings.get(name, [])
+        values = self.settings.get(name, [])
         if name == "identityfile" and not values:
             values = [f"~/.ssh/{key}" for key in _DEFAULT_KEYS]
-        return [path for path in map(self._expand, values) if os.path.isfile(path) or os.path.isfile(f"{path}.pub")]
+        return list(filter(_is_key, map(self._expand, values)))
+
+    def missing_files(self, name: str) -> list[str]:
+        """Of those that the config names itself."""
+        values = self.settings.get(name, []) if name in self.lines else []
+        return [path for path in map(self._expand, values) if path != "none" and not _is_key(path)]
 
     def known_hosts(self) -> list[str]:
-        listed = [self.get(name) or "" for name in ("userknownhostsfile", "globalknownhostsfile")]
-        paths = ["~/.ssh/known_hosts", "/etc/ssh/ssh_known_hosts", *" ".join(listed).split()]
+        listed = " ".join(self.get(name) or "" for name in ("userknownhostsfile", "globalknownhostsfile"))
+        # ssh prints them without quotes, so a blank may be part of a path.
+        paths = ["~/.ssh/known_hosts", "/etc/ssh/ssh_known_hosts", *re.split(r" +(?=[/~])", listed.strip())]
         return [path for path in dict.fromkeys(map(self._expand, paths)) if os.path.isfile(path)]
 
+    def unset_variables(self, name: str) -> list[str]:
+        """Those that this setting needs, and this process lacks."""
+        return _UNSET_NAME.findall(" ".join(map(self._expand, self.settings.get(name, []))))
+
     def _expand(self, path: str) -> str:
+        def value_of(found: re.Match[str]) -> str:
+            letter, variable = found.groups()
+            return os.environ.get(variable, _UNSET.format(variable)) if variable else self._token(letter)
+
         # ssh would take ~ from the password file, not from $HOME.
-        tokens = {"d": str(Path.home()), "u": getpass.getuser(), "%": "%"}
-        tokens |= {letter: self.get(name) or "" for letter, name in (("h", "hostname"), ("r", "user"), ("p", "port"))}
-        return os.path.expanduser(
-            re.sub("%(.)", lambda found: tokens.get(found[1], found[0]), os.path.expandvars(path))
-        )
+        return os.path.expanduser(_TOKEN.sub(value_of, path))
+
+    def _token(self, letter: str) -> str:
+        if name := {"C": "controlpath", "h": "hostname", "j": "proxyjump", "p": "port", "r": "user"}.get(letter):
+            return self.get(name) or ""
+        machine = socket.gethostname()
+        tokens = {"%": "%", "d": str(Path.home()), "i": str(os.getuid()), "u": getpass.getuser()}
+        tokens |= {"l": machine, "L": machine.partition(".")[0]}
+        tokens |= {"n": self.given.host, "k": self.get("hostkeyalias") or self.given.host}
+        return tokens.get(letter, f"%{letter}")
 
 
-async def read_host_config(ssh: str, address: Address) -> HostConfig:
-    path = Path.home() / ".ssh" / "config"
+def _is_key(path: str) -> bool:
+    return os.path.isfile(path) or os.path.isfile(f"{path}.pub")
+
+
+async def read_host_config(address: Address, path: Path | None = None) -> HostConfig:
+    ssh, path = programs.find("ssh"), path or Path.home() / ".ssh" / "config"
     if not path.is_file():
-        return HostConfig({})
-    argv = [ssh, "-G", "-F", str(path)]
+        return HostConfig(address)
+    # ntm has no use for the user's ControlPath, so it serves to learn what this ssh means by %C.
+    argv = [ssh, "-G", "-T", "-vvv", "-F", str(path), "-o", "ControlPath=%C"]
     argv += ["-l", address.user] if address.user else []
     argv += ["-p", str(address.port)] if address.port else []
-    # `Match exec` runs its command through $SHELL. With this one, nothing runs and nothing matches.
-    environment = {**programs.minimal_environment(), "SHELL": programs.find("false")}
     try:
-        result = await asyncio.wait_for(programs.run([*argv, "--", address.host], environment), 15)
+        result = await asyncio.wait_for(_run_with_variables([*argv, "--", address.host]), _TIMEOUT_S)
     except TimeoutError:
         raise NtmError("connect_failed", f"`ssh -G {address.host}` hangs. Check name resolution and {path}.") from None
     if result.status:
-        raise NtmError("connect_failed", f"ssh refuses {path}. Ask the operator to mend it.\n{result.stderr[-500:]}")
+        # The trace is left out, since it shows the values of variables.
+        reason = "\n".join(line for line in result.stderr.splitlines() if not line.startswith(("debug", "OpenSSH_")))
+        raise NtmError("connect_failed", f"ssh refuses {path}. Ask the operator to mend it.\n{reason[-500:]}")
     settings = defaultdict(list)
     for line in result.stdout.splitlines():
         name, _, value = line.partition(" ")
         settings[name].append(value)
-    return HostConfig(settings)
+    return HostConfig(address, dict(settings), applied_lines(path, result.stderr))
+
+
+async def _run_with_variables(argv: list[str]) -> programs.Result:
+    """ssh refuses a whole file for one unset variable, and an MCP client may have taken away what the user has set."""
+    # `Match exec` runs its command through $SHELL. With this one, nothing runs and nothing matches.
+    environment = {**os.environ, "SHELL": programs.find("false")}
+    while True:
+        result = await programs.run(argv, environment)
+        unset = set(_NO_VALUE.findall(result.stderr)) - set(environment)
+        if not (result.status and unset):
+            return result
+        environment |= {name: _UNSET.format(name) for name in unset}

@@ -17,17 +17,24 @@ from ntm.keys import CONTROL
 LOOKUP_TIMEOUT_S = 15
 _MAX_BYTES = 1000  # ssh cuts a longer answer from askpass
 
+Version = tuple[int, int, int]
+
+
+class KeyringLocked(NtmError):
+    def __init__(self, message: str) -> None:
+        super().__init__("credential_error", message)
+
 
 async def look_up(entry: str) -> Secret:
     try:
         async with asyncio.timeout(LOOKUP_TIMEOUT_S):
             value = await (_from_keyring(entry) if entry.startswith(KEYRING) else _from_pass(entry))
     except TimeoutError:
-        raise NtmError(
-            "credential_error",
+        message = (
             f"Looking up {entry} took over {LOOKUP_TIMEOUT_S} s. Ask the operator to answer or close any "
-            "passphrase dialog, then retry.",
-        ) from None
+            "passphrase dialog, then retry."
+        )
+        raise (KeyringLocked(message) if entry.startswith(KEYRING) else NtmError("credential_error", message)) from None
     return typeable(value, f"The first line of {entry}")
 
 
@@ -46,12 +53,27 @@ def store_dir() -> Path:
     return Path(os.environ.get("PASSWORD_STORE_DIR") or Path.home() / ".password-store")
 
 
+def version_of(entry: str) -> Version | None:
+    """It changes with the value of a `pass` entry. None for any other, or one that is missing."""
+    if entry.startswith(KEYRING):
+        return None
+    try:
+        status = _file_of(entry).stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns
+
+
+def _file_of(entry: str) -> Path:
+    return store_dir() / f"{entry}.gpg"
+
+
 async def _from_pass(entry: str) -> str:
     program = shutil.which("pass")
     if not program:
         raise programs.missing("pass")
     # Given a folder, pass prints a listing and succeeds.
-    if not os.path.isfile(store_dir() / f"{entry}.gpg"):
+    if not os.path.isfile(_file_of(entry)):
         raise NtmError(
             "credential_error",
             f"{entry} is not an entry of the password store {store_dir()}. Check the name, or ask the operator "
@@ -64,7 +86,10 @@ async def _from_pass(entry: str) -> str:
         raise NtmError(
             "credential_error",
             f"gpg cannot decrypt {entry}: its key is locked or absent. Ask the operator to unlock it in a "
-            f"terminal, then retry: pass show {shlex.quote(entry)} >/dev/null\n{result.stderr[-300:].strip()}",
+            f"terminal, then retry: pass show {shlex.quote(entry)} >/dev/null\n"
+            "gpg-agent locks it again after 10 idle minutes, and after 2 hours in any case, unless default-cache-ttl "
+            "and max-cache-ttl in gpg-agent.conf say otherwise. Until then ntm can read any entry, and after that "
+            f"those that a live session has used.\n{result.stderr[-300:].strip()}",
         )
     return result.stdout.removeprefix("\ufeff").partition("\n")[0].removesuffix("\r")
 
@@ -87,10 +112,9 @@ async def _from_keyring(entry: str) -> str:
     try:
         value = await asyncio.wrap_future(future)
     except Exception as error:
-        raise NtmError(
-            "credential_error",
+        raise KeyringLocked(
             f"The keyring is locked or unavailable ({type(error).__name__}). Ask the operator to unlock it, "
-            "or to run `ntm check`.",
+            "or to run `ntm check`. The MCP client must pass DBUS_SESSION_BUS_ADDRESS on, as in `ntm config`."
         ) from None
     if value is None:
         raise NtmError(

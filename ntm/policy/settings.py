@@ -102,7 +102,12 @@ def policy_file(config_dir: Path) -> Path | None:
     try:
         found = [path for path in config_dir.iterdir() if path.name.lower() in ("policy.yml", "policy.yaml")]
     except FileNotFoundError:
-        return None
+        if config_dir == paths.default_config_dir() and not config_dir.is_symlink():
+            return None
+        # The defaults allow everything, so a typo must not lead to them.
+        raise FileError(
+            f"The config folder {config_dir} does not exist. Create it, or mend --config-dir or NETWORK_MCP_CONFIG_DIR."
+        ) from None
     except OSError as error:
         raise FileError(f"{config_dir} cannot be listed: {error.strerror}. Name the folder of policy.yml.") from None
     if len(found) > 1:

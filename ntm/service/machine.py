@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from ntm import programs
 from ntm.audit import Audit
 from ntm.connect.route import Route
 from ntm.dialects.files import load_rulebook
@@ -28,6 +29,7 @@ def load_settings(config_dir: Path) -> Settings:
 
 
 def dial(scratch: Callable[[], Path], session_id: str, route: Route, approval: Approval) -> Link:
+    programs.fit_file_limit(approval.policy.runtime.max_open_sessions)
     folder = scratch()
     try:
         return ClientLink(route, approval.request, approval.policy.runtime, folder / session_id)

@@ -6,14 +6,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from ntm.arguments import split_list
+from ntm.connect import config_notes
 from ntm.connect.planner import check_request, plan_route
 from ntm.connect.request import OpenRequest
 from ntm.connect.route import PLAINTEXT, Route
 from ntm.credentials import stores
 from ntm.credentials.entries import Scope, canonical_entry
+from ntm.credentials.held import Found
 from ntm.credentials.secret import Secret
 from ntm.errors import NtmError
 from ntm.service.registry import Registry
+from ntm.service.shared_hops import Proving, SharedHops
 from ntm.sessions.approval import Approval, Settings
 from ntm.sessions.link.lockout import LockoutGuard
 from ntm.sessions.link.login import log_in
@@ -56,7 +59,8 @@ class _Opening:
         self.approval = Approval(kept, *settings, registry.vault, scope)
         self._timeout = self.approval.bounded_timeout(request.timeout or None)
         self.sessions: list[Session] = []
-        self._lookups: dict[str, asyncio.Task[Secret]] = {}
+        self._lookups: dict[str, asyncio.Task[Found]] = {}
+        self._shared_hops = SharedHops()
         self._guards: defaultdict[str, LockoutGuard] = defaultdict(LockoutGuard)
 
     @contextlib.contextmanager
@@ -73,17 +77,13 @@ class _Opening:
             async with self._registry.planning:
                 with self.recording_denial(host):
                     route = await plan_route(self._request, host, self.approval.policy)
+            with contextlib.closing(await self._shared_hops.wait_for_turn(route)) as proving:
+                async with self._registry.login_slot(route):
+                    return await self._connect(route, proving)
         except NtmError as error:
-            return Outcome(host=host, error=error)
-        try:
-            async with self._registry.login_slot(route):
-                return await self._connect(route)
-        except NtmError as error:
-            if "proxy_command_ignored" in route.warnings:
-                error = NtmError(error.code, f"{error.message}\nntm does not run ProxyCommand: use jump or socks.")
             return Outcome(host=host, error=error)
 
-    async def _connect(self, route: Route) -> Outcome:
+    async def _connect(self, route: Route, proving: Proving) -> Outcome:
         entries = {
             entry for hop in route.hops for entry in (hop.password_entry, hop.passphrase_entry) if entry is not None
         }
@@ -95,28 +95,42 @@ class _Opening:
         try:
             with session.turns.call():
                 # The client connects meanwhile. Its output stays unread until the secrets can be redacted.
-                secrets = {entry: await asyncio.shield(self._lookups[entry]) for entry in entries}
-                status = await log_in(session, secrets, self._guards, self._timeout)
+                secrets = {entry: await self._secret_for(session, entry) for entry in entries}
+                status = await log_in(session, secrets, self._guards, self._timeout, proving.note_passed)
             session.record.add("open", "ok", "model")
         except NtmError as error:
             session.close(error.code, failure=error)
             self._registry.forget(session)
-            raise
+            raise await self._explained(error, session, proving) from None
+        # A jump host that waits for an answer, such as a one-time code, wants one from each member.
+        proving.note_passed(len(route.hops) - 1)
         return Outcome(warnings=list(session.warnings)).stands_at(session, status)
 
-    def _start_lookups(self, entries: Iterable[str]) -> list[asyncio.Task[Secret]]:
+    async def _explained(self, error: NtmError, session: Session, proving: Proving) -> NtmError:
+        if not any(hop.ssh for hop in session.route.hops):
+            return error
+        hop = session.link.stalled_hop()
+        error = await config_notes.with_notes(error, hop)
+        proving.note_failure(hop, error)
+        return error
+
+    async def _secret_for(self, session: Session, entry: str) -> Secret:
+        found = await asyncio.shield(self._lookups[entry])
+        return found.secret if entry == PLAINTEXT else self._registry.held_secrets.hold(entry, found, session)
+
+    def _start_lookups(self, entries: Iterable[str]) -> list[asyncio.Task[Found]]:
         for entry in entries:
             if entry not in self._lookups:
                 self._lookups[entry] = asyncio.create_task(self._look_up(entry))
         return [self._lookups[entry] for entry in entries]
 
-    async def _look_up(self, entry: str) -> Secret:
+    async def _look_up(self, entry: str) -> Found:
         if entry == PLAINTEXT:
-            secret = stores.typeable(self._request.password or "", "`password`")
+            found = Found(stores.typeable(self._request.password or "", "`password`"), None)
         else:
-            secret = await stores.look_up(entry)
-        self.approval.vault.add_stored(secret.reveal())
-        return secret
+            found = await self._registry.held_secrets.look_up(entry)
+        self.approval.vault.add_stored(found.secret.reveal())
+        return found
 
     def cancel_lookups(self) -> None:
         for lookup in self._lookups.values():

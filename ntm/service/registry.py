@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from ntm.arguments import split_list
 from ntm.connect.route import Route
+from ntm.credentials.held import HeldSecrets
 from ntm.errors import NtmError
 from ntm.masking.vault import Vault
 from ntm.policy.settings import Policy
@@ -26,7 +27,7 @@ _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 class Registry:
     def __init__(self, dial: Dial) -> None:
         self._dial = dial
-        self.vault = Vault()
+        self.vault, self.held_secrets = Vault(), HeldSecrets()
         self.sessions: dict[str, Session] = {}
         self.groups: dict[str, list[str]] = {}
         self.planning = asyncio.Semaphore(8)  # each plan may run `ssh -G`

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from ntm.connect import serial_ports
 from ntm.connect.request import OpenRequest
-from ntm.credentials import stores
 from ntm.credentials.entries import canonical_entry
+from ntm.credentials.secret import Secret
 from ntm.dialogue.state import State
 from ntm.errors import NtmError
 from ntm.keys import RUNS_LINE
@@ -75,10 +75,17 @@ class Service:
     async def write_secret(self, listed: str, entry: str, *, inline: bool, timeout: float | None) -> Result:
         entry = canonical_entry(entry)
         members = Members(self._registry, listed)
-        look_up = functools.cache(lambda: asyncio.ensure_future(stores.look_up(entry)))  # one for a whole group
-        action = functools.partial(
-            write_secret, entry=entry, look_up=look_up, inline=inline, is_for_fleet=bool(members.group), timeout=timeout
-        )
+        held, is_for_fleet = self._registry.held_secrets, bool(members.group)
+        lookup = functools.cache(lambda: asyncio.ensure_future(held.look_up(entry)))  # one for a whole group
+
+        async def action(session: Session, ticket: Ticket) -> Outcome:
+            async def look_up() -> Secret:
+                return held.hold(entry, await lookup(), session)
+
+            return await write_secret(
+                session, ticket, entry, look_up, inline=inline, is_for_fleet=is_for_fleet, timeout=timeout
+            )
+
         outcomes = await members.one_first(
             lambda session: inline and guard.is_change(session, [REDACTED]), action, action
         )

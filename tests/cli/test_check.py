@@ -67,11 +67,18 @@ async def test_on_a_terminal_no_word_is_broken(home, seat):
 
 
 def test_an_old_ssh_and_no_password_store(home):
-    write(ssh := home.path / "bin" / "ssh", "#!/bin/sh\necho 'OpenSSH_7.4p1, OpenSSL 1.0.2k' >&2\n")
-    ssh.chmod(0o755)
-    home.environment |= {"PATH": f"{ssh.parent}:{home.environment['PATH']}", "PASSWORD_STORE_DIR": str(home.path)}
+    home.add_program("ssh", "echo 'OpenSSH_7.4p1, OpenSSL 1.0.2k' >&2")
+    home.environment["PASSWORD_STORE_DIR"] = str(home.path)
     findings = check(home)
     assert "Install OpenSSH 8.4" in findings["ssh"] and "pass init" in findings["pass"]
+
+
+def test_a_telnet_is_judged_by_running_it(home, netkit_telnet):
+    home.add_program("telnet", f'exec {netkit_telnet} "$@"')
+    assert check(home)["telnet"].startswith("ok")
+    home.add_program("telnet", "echo \"telnet: invalid option -- 'E'\" >&2; exit 1")  # as BusyBox's does
+    finding = check(home)["telnet"]
+    assert finding.startswith("warn") and "bin/telnet cannot turn its escape key off" in finding
 
 
 def test_a_policy_is_shown_as_it_was_understood(home):

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -58,11 +59,8 @@ async def test_keys(each_ssh, ntm, lab):
 
 
 async def test_the_agent_and_default_keys(each_ssh, home, lab):
-    agent, in_agent = lab.folder / "agent", make_key(lab.folder / "key")
-    lab.start("ssh-agent", "-D", "-a", agent)
-    await eventually(agent.exists)
-    subprocess.run(["ssh-add", "-q", in_agent], env=os.environ | {"SSH_AUTH_SOCK": str(agent)}, check=True)
-    async with serving(home, SSH_AUTH_SOCK=str(agent)) as ntm:
+    in_agent = make_key(lab.folder / "key")
+    async with serving(home, SSH_AUTH_SOCK=await lab.agent(in_agent)) as ntm:
         for key in (in_agent, make_key(home.path / ".ssh" / "id_ed25519")):
             terminal = await ntm.open(await lab.sshd(key=key), password_entry=None)
             assert (await terminal.write('echo "[$SSH_AUTH_SOCK]"')).output == ["[]"]
@@ -137,6 +135,33 @@ async def test_a_locked_gpg_key(home, lab, switch):
     assert reply.error == "credential_error" and "pass show net/login" in reply.text
 
 
+async def test_a_live_session_keeps_what_gpg_agent_forgets(home, lab):
+    entries = {"net/login": PASSWORD, "net/enable": ENABLE_SECRET, "net/unused": "Un5-never-read"}
+    store = PassStore(lab.folder / "locked", entries, passphrase="locked away")
+    store.unlock("net/login", "locked away")
+    one_enable = ("enable\r", b"enable\r\nPassword: ", f"{ENABLE_SECRET}\r", b"\r\nsw1#")
+    port = await lab.ssh(scripted(b"sw1>", *one_enable, *one_enable))
+
+    async def enable(terminal, entry="net/enable"):
+        await terminal.write("enable")
+        return await terminal.secret(entry)
+
+    async with serving(home, **store.environment) as ntm:
+        first = await ntm.open(port)
+        await enable(first)
+        store.stop_agent()
+        assert (await enable(first)).lines[-1] == "sw1#"
+        second = await ntm.open(port)
+        locked = await enable(second, "net/unused")
+        assert locked.error == "credential_error" and "10 idle minutes" in locked.text
+        store.insert("net/enable", "Nw2-rotated")
+        assert (await second.secret("net/enable")).error == "credential_error"
+        await first.close()
+        await second.close()
+        assert (await ntm.try_open(port)).error == "credential_error"
+    store.stop_agent()
+
+
 async def test_missing_programs(home):
     async with serving(home, PATH=str(home.runtime)) as ntm:
         for protocol, package in (("ssh", "openssh-client"), ("telnet", "inetutils-telnet")):
@@ -169,5 +194,8 @@ async def test_a_real_keyring(home, lab, switch):
     async with serving(home, DBUS_SESSION_BUS_ADDRESS=f"unix:path={bus}") as ntm:
         assert (await ntm.open(port, password_entry="keyring:lab/ops")).opening.state == "prompt"
         assert "keyring set lab nobody" in (await ntm.try_open(port, password_entry="keyring:lab/nobody")).text
+        for daemon in lab.processes:  # the first session still holds the entry
+            os.killpg(daemon.pid, signal.SIGKILL)
+        assert (await ntm.open(port, password_entry="keyring:lab/ops")).opening.state == "prompt"
     async with serving(home) as ntm:
         assert (await ntm.try_open(port, password_entry="keyring:lab/ops")).error == "credential_error"

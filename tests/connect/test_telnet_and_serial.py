@@ -148,6 +148,11 @@ async def test_serial_ports(ntm, lab, switch):
     assert reply.state == "closed" and "FATAL" in reply.text
 
 
+async def test_a_port_that_does_not_take_its_settings(ntm, lab, switch):
+    opening = (await open_by("serial", ntm, lab, switch, serial_format="7E1", timeout=1)).opening  # a pty is 8N
+    assert opening.keys["warning"] == "serial_settings_mismatch" and "runs with 9600, 8N1 and none" in opening.text
+
+
 async def test_send_delay_spaces_the_characters(ntm, lab):
     reads = []
 

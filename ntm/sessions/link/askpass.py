@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import re
+from collections.abc import Callable
 
-from ntm.connect import failures, host_keys
+from ntm.connect import config_notes, failures, host_keys
 from ntm.connect.route import Hop, SshSettings
 from ntm.dialogue.state import State, Status
 from ntm.errors import NtmError
@@ -12,14 +13,15 @@ from ntm.keys import CONTROL
 from ntm.sessions.link.passwords import Passwords
 from ntm.sessions.session import LoginQuestion, Session
 
-_SERVER_TEXT = re.compile(r"\(\S+@\S+\) ")
+_SERVER_TEXT = re.compile(r"\(.+?@\S+\) ")
 _PASSPHRASE = re.compile(r"Enter passphrase for key '(.*)': ")
-_SSH_PASSWORD = re.compile(r"\S+'s password: ")
+_SSH_PASSWORD = re.compile(r"(?!\().+@\S+'s password: ")
+_PIN = "Enter PIN for "
 
 
 class Askpass:
-    def __init__(self, session: Session, passwords: Passwords) -> None:
-        self._session, self._passwords = session, passwords
+    def __init__(self, session: Session, passwords: Passwords, on_hop_passed: Callable[[int], None]) -> None:
+        self._session, self._passwords, self._on_hop_passed = session, passwords, on_hop_passed
         self._answered: set[tuple[int, str]] = set()
         self._answering: asyncio.Task[None] | None = None
         self._new_keys: list[int] = []
@@ -29,6 +31,7 @@ class Askpass:
 
     def on_hop_passed(self, hop_index: int) -> None:
         self._passwords.note_passed(hop_index)
+        self._on_hop_passed(hop_index)
 
     def on_login_over(self) -> None:
         session = self._session
@@ -45,9 +48,12 @@ class Askpass:
         hop = self._session.route.hops[index]
         try:
             if hop.ssh and host_keys.is_host_key_question(text):
-                await self._accept_key(index, hop, hop.ssh, text)
+                self._accept_key(index, hop, hop.ssh, text)
             elif (key := _PASSPHRASE.fullmatch(text)) and _has_key_file(hop, key[1]):
                 self._give_passphrase(index, hop, text)
+            elif text.startswith(_PIN) and hop.ssh and not hop.ssh.is_legacy_program:
+                # Never answered unasked: on a fleet, one wrong entry would block the token.
+                self._leave_open(hop, text, State.SECRET, is_passphrase=True)
             else:
                 await self._answer(index, hop, text)
         except NtmError as error:
@@ -56,6 +62,7 @@ class Askpass:
 
     def _give_passphrase(self, index: int, hop: Hop, text: str) -> None:
         if not hop.passphrase_entry:
+            self._note_missing_agent(hop)
             self._leave_open(hop, text, State.SECRET, is_passphrase=True)
         elif self._is_asked_again(index, text):
             raise NtmError("credential_error", f"{hop.passphrase_entry} does not unlock the key for {hop}. Check both.")
@@ -76,12 +83,19 @@ class Askpass:
         elif kind == "username" and hop.user and not self._is_asked_again(index, kind):
             session.send(f"{hop.user}\n", "ntm", "login", {"data": hop.user, "to": hop.name})
         else:
+            if kind == "password":
+                self._note_missing_agent(hop)
             self._leave_open(hop, text, State.QUESTION if kind == "question" else State.SECRET, is_passphrase=False)
 
     def _is_asked_again(self, index: int, what: str) -> bool:
         was_asked = (index, what) in self._answered
         self._answered.add((index, what))
         return was_asked
+
+    def _note_missing_agent(self, hop: Hop) -> None:
+        """The user's own ssh may never get this question."""
+        if hop.ssh and config_notes.lacks_agent(hop.ssh):
+            self._session.warn("no_ssh_agent")
 
     def _leave_open(self, hop: Hop, text: str, state: State, *, is_passphrase: bool) -> None:
         # On one line and behind the hop's name, so that a hop cannot pose as another.
@@ -91,11 +105,11 @@ class Askpass:
     def _key_was_refused(self, index: int, hop: Hop) -> bool:
         return bool(hop.ssh and hop.ssh.key_is_named) and "partial success" not in self._session.link.hop_log(index)
 
-    async def _accept_key(self, index: int, hop: Hop, ssh: SshSettings, question: str) -> None:
+    def _accept_key(self, index: int, hop: Hop, ssh: SshSettings, question: str) -> None:
         session, policy = self._session, self._session.policy
         fingerprint, outcome = host_keys.check_new_key(hop, ssh, question), "new"
         if ssh.ignores_known_keys:
-            known = await host_keys.known_fingerprints(hop, ssh, policy.runtime.known_hosts_file)
+            known = {key.fingerprint for key in ssh.keys_on_record}
             outcome = "known" if fingerprint in known else "changed" if known else "new"
         if outcome == "changed":
             if not policy.defaults.allow_changed_host_key:

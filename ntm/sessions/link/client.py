@@ -17,6 +17,8 @@ from ntm.connect.ssh_command import new_keys_file
 from ntm.errors import NtmError
 from ntm.policy.settings import Runtime
 from ntm.sessions.link.hop_logs import HopLogs
+from ntm.sessions.link.keepalive import Keepalive
+from ntm.sessions.link.line_end import LineEndLatch
 from ntm.sessions.link.protocol import Ending, Listener
 from ntm.sessions.link.pty import Pty
 
@@ -36,16 +38,19 @@ class ClientLink:
         with contextlib.ExitStack() as undo:
             scratch.mkdir(mode=0o700)
             undo.callback(shutil.rmtree, scratch, ignore_errors=True)
-            self._hop_logs = HopLogs(route, scratch)
+            self._hop_logs = HopLogs(len(route.hops), scratch)
             undo.callback(self._hop_logs.stop)
             launch = prepare_launch(route, request, runtime, scratch)
             self._pty = Pty(launch, request.columns, request.rows, request.send_delay_ms / 1000)
             undo.pop_all()
+        self._keepalive = Keepalive(route, self._hop_logs, runtime.keepalive_interval, self._pty.pid)
+        self._line_end = LineEndLatch(route, scratch)
         self._opening = b"\x1e" + launch.tag.encode()
         self._stage = _Stage.PREAMBLE if route.protocol == "serial" else _Stage.LOGIN
         self._listener: Listener | None = None
         self._preamble = self._unparsed = b""
         self._relay_pid = 0
+        self._failed_hop: Hop | None = None
 
     @property
     def unsent_bytes(self) -> int:
@@ -60,6 +65,9 @@ class ClientLink:
             self._check_connected(listener)
 
     def write(self, data: bytes) -> None:
+        if self._listener and self._stage is _Stage.CONNECTED:
+            self._line_end.before_input(self._listener.dialogue)
+            self._keepalive.note_input()
         self._pty.write(data)
 
     def discard_unsent(self) -> int:
@@ -90,12 +98,10 @@ class ClientLink:
             raise NtmError("connect_failed", f"BREAK failed: {error.strerror}. Check the port.") from None
 
     def stalled_hop(self) -> Hop:
-        self._hop_logs.bring_up_to_date()
-        return failures.stalled_hop(self._route, self._scratch)
+        return self._failed_hop or failures.stalled_hop(self._route, self._hop_logs.texts())
 
     def hop_log(self, hop_index: int) -> str:
-        self._hop_logs.bring_up_to_date()
-        return failures.read_log(self._scratch, hop_index)
+        return self._hop_logs.texts()[hop_index]
 
     def keep_host_key(self, hop_index: int) -> None:
         host_keys.keep_new_keys(new_keys_file(self._scratch, hop_index), self._runtime.known_hosts_file)
@@ -103,15 +109,17 @@ class ClientLink:
     def hang_up(self) -> None:
         self._pty.stop()
         self._hop_logs.stop()
+        self._keepalive.stop()
         self._listener = None
 
     async def explain_end(self) -> Ending:
-        log = self._target_log()
-        if self._stage is _Stage.CONNECTED or (self._route.target.ssh and failures.has_passed(log)):
-            return Ending(failures.complaints(log.partition("Authenticated to")[2].partition("\n")[2] or log))
-        return Ending(
-            failure=await failures.explain(self._route, self._scratch, self._preamble.decode(errors="replace"))
-        )
+        if self._failed_hop:
+            return Ending(f"Timeout: {self._failed_hop} is not responding.")
+        logs = self._hop_logs.texts()
+        if self._stage is _Stage.CONNECTED or (self._route.target.ssh and failures.has_passed(logs[-1])):
+            return Ending(failures.complaints(logs[-1].partition("Authenticated to")[2].partition("\n")[2] or logs[-1]))
+        self._failed_hop = failures.failed_hop(self._route, logs)
+        return Ending(failure=await failures.explain(self._route, logs, self._preamble.decode(errors="replace")))
 
     async def close(self) -> None:
         await self._pty.close()
@@ -124,6 +132,7 @@ class ClientLink:
         if not (listener := self._listener):
             return
         if self._stage is _Stage.CONNECTED:
+            self._keepalive.note_output()
             listener.on_output(data)
             return
         data = self._take_frames(self._unparsed + data, listener)
@@ -156,9 +165,15 @@ class ClientLink:
         if self._stage is _Stage.PREAMBLE:
             self._preamble, ready, data = (self._preamble + data).partition(serial_ports.READY)
             if ready:
+                self._check_serial_settings(listener)
                 self._connect(listener)
         if data:
             listener.on_output(data)
+
+    def _check_serial_settings(self, listener: Listener) -> None:
+        if serial_ports.MISMATCH in self._preamble:
+            listener.warn("serial_settings_mismatch")
+            listener.on_output(f"{serial_ports.describe_mismatch(self._route.target.host)}\r\n".encode())
 
     def _check_connected(self, listener: Listener) -> None:
         if self._stage is _Stage.LOGIN and self._route.target.ssh and self._pty.is_raw:
@@ -167,5 +182,10 @@ class ClientLink:
 
     def _connect(self, listener: Listener) -> None:
         self._stage = _Stage.CONNECTED
-        self._hop_logs.stop()
+        self._keepalive.start(self._on_dead)
         listener.on_connected()
+
+    def _on_dead(self, hop: Hop) -> None:
+        self._failed_hop = hop
+        if self._listener:
+            self._listener.on_end()

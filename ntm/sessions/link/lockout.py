@@ -1,8 +1,18 @@
 """Keeps one wrong password from locking an account on a whole fleet."""
 
 import asyncio
+from enum import Enum, auto
 
 MAX_REFUSALS = 2  # servers commonly lock an account at the third
+
+
+class Reception(Enum):
+    """What became of a password that was sent."""
+
+    ACCEPTED = auto()
+    REFUSED = auto()
+    DOUBTFUL = auto()  # the reply sounds like a refusal, and no prompt came; it uses a try up all the same
+    UNKNOWN = auto()  # the login ended for some other reason
 
 
 class LockoutGuard:
@@ -11,6 +21,7 @@ class LockoutGuard:
     def __init__(self) -> None:
         self._is_proven = False
         self._out = self._refused = 0
+        self.has_doubts = False
         self._changed = asyncio.Event()
 
     async def begin(self) -> bool:
@@ -22,10 +33,11 @@ class LockoutGuard:
         self._out += 1
         return True
 
-    def end(self, accepted: bool | None) -> None:
-        """None means that the login ended for some other reason."""
+    def end(self, reception: Reception) -> None:
         self._out -= 1
-        self._is_proven |= accepted is True
-        self._refused += accepted is False
+        self._is_proven |= reception is Reception.ACCEPTED
+        self.has_doubts |= reception is Reception.DOUBTFUL
+        if reception in (Reception.REFUSED, Reception.DOUBTFUL):
+            self._refused += 1
         self._changed.set()
         self._changed = asyncio.Event()

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Callable
 
 from ntm.credentials.secret import Secret
 from ntm.dialogue.state import ASKING, AT_REST, State, Status
@@ -18,11 +19,15 @@ _going_on: set[asyncio.Task[None]] = set()  # the loop itself keeps no task aliv
 
 
 async def log_in(
-    session: Session, secrets: dict[str, Secret], guards: defaultdict[str, LockoutGuard], timeout: float
+    session: Session,
+    secrets: dict[str, Secret],
+    guards: defaultdict[str, LockoutGuard],
+    timeout: float,
+    on_hop_passed: Callable[[int], None],
 ) -> Status:
     passwords, deadline = Passwords(session, secrets, guards), session.now() + timeout
     in_band = InBandLogin(session, passwords)
-    session.start(Askpass(session, passwords))
+    session.start(Askpass(session, passwords, on_hop_passed))
     status = await _attempt(session, passwords, in_band, deadline)
     if status.guessed and in_band.has_answers_left:
         _going_on.add(task := asyncio.create_task(_go_on(session, passwords, in_band, deadline)))

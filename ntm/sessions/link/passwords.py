@@ -5,7 +5,7 @@ from collections import defaultdict
 from ntm.connect.route import Hop
 from ntm.credentials.secret import Secret
 from ntm.errors import NtmError
-from ntm.sessions.link.lockout import MAX_REFUSALS, LockoutGuard
+from ntm.sessions.link.lockout import MAX_REFUSALS, LockoutGuard, Reception
 from ntm.sessions.session import Session
 
 
@@ -22,11 +22,7 @@ class Passwords:
         assert entry is not None
         if entry not in self._unanswered:
             if not await self._wait_for_turn(entry):
-                raise NtmError(
-                    "auth_failed",
-                    f"Not tried: the first {MAX_REFUSALS} logins refused this password, and more could lock the "
-                    f"account. Check {hop.argument('password_entry')}.",
-                )
+                raise self._not_tried(hop, entry)
             self._unanswered.add(entry)
         return entry
 
@@ -39,14 +35,28 @@ class Passwords:
         hops = self._session.route.hops
         entry = hops[hop_index].password_entry
         if not any(entry == later.password_entry for later in hops[hop_index + 1 :]):
-            self._settle(entry, accepted=True)
+            self._settle(entry, Reception.ACCEPTED)
 
     def note_refused(self, hop: Hop) -> None:
-        self._settle(hop.password_entry, accepted=False)
+        self._settle(hop.password_entry, Reception.REFUSED)
+
+    def note_doubt(self, hop: Hop) -> None:
+        self._settle(hop.password_entry, Reception.DOUBTFUL)
 
     def note_end(self, *, has_opened: bool) -> None:
         for entry in list(self._unanswered):
-            self._settle(entry, accepted=True if has_opened else None)
+            self._settle(entry, Reception.ACCEPTED if has_opened else Reception.UNKNOWN)
+
+    def _not_tried(self, hop: Hop, entry: str) -> NtmError:
+        verdict, remedy = "refused", f"Check {hop.argument('password_entry')}."
+        if self._guards[entry].has_doubts:
+            verdict = "seem to have refused"
+            remedy += f" If they have let you in after all, open the rest {MAX_REFUSALS} at a time."
+        return NtmError(
+            "auth_failed",
+            f"Not tried: the first {MAX_REFUSALS} logins {verdict} this password, and more could lock the account. "
+            + remedy,
+        )
 
     async def _wait_for_turn(self, entry: str) -> bool:
         began, self.is_queued = self._session.now(), True
@@ -56,7 +66,7 @@ class Passwords:
             self.is_queued = False
             self.queued_s += self._session.now() - began
 
-    def _settle(self, entry: str | None, *, accepted: bool | None) -> None:
+    def _settle(self, entry: str | None, reception: Reception) -> None:
         if entry in self._unanswered:
             self._unanswered.remove(entry)
-            self._guards[entry].end(accepted)
+            self._guards[entry].end(reception)

@@ -3,6 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from ntm.connect.route import Hop
+from ntm.dialogue.dialogue import Dialogue
 from ntm.errors import NtmError
 
 
@@ -12,6 +13,9 @@ class Ending(NamedTuple):
 
 
 class Listener(Protocol):
+    @property
+    def dialogue(self) -> Dialogue: ...
+    def warn(self, code: str) -> None: ...
     def on_output(self, data: bytes) -> None: ...
     def on_question(self, hop_index: int, text: str) -> None: ...
     def on_hop_passed(self, hop_index: int) -> None: ...
@@ -36,7 +40,7 @@ class Link(Protocol):
     async def send_break(self) -> None: ...
 
     def stalled_hop(self) -> Hop:
-        """The first that has not let ntm in."""
+        """The one that has failed, or else the first that has not let ntm in."""
 
     def hop_log(self, hop_index: int) -> str: ...
 

@@ -38,7 +38,7 @@ class Pty:
             ) from None
         self._child = cast(Any, child)  # its type stubs lack `ptyproc`
         self._child.ptyproc.delayafterclose = 0
-        self._fd, self._pid = self._child.child_fd, self._child.ptyproc.pid
+        self._fd, self.pid = self._child.child_fd, self._child.ptyproc.pid
         os.set_blocking(self._fd, False)
         os.set_inheritable(self._fd, False)
         self._loop = asyncio.get_running_loop()
@@ -111,7 +111,7 @@ class Pty:
 
     def _signal(self, number: int) -> None:
         with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._pid, number)
+            os.killpg(self.pid, number)
 
     def _read(self) -> None:
         chunks, size, ended = [], 0, False
