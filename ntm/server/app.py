@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import logging
-import resource
 import signal
 from functools import partial
 from pathlib import Path
@@ -134,10 +133,6 @@ async def _serve(config_dir: Path) -> None:
 
 def serve(config_dir: Path) -> None:
     log_file.start_logging()
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = 4096 if hard == resource.RLIM_INFINITY else min(hard, 4096)  # a session holds up to three files
-    if 0 <= soft < wanted:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
     gc.freeze()  # what the imports made stays for good, and need not be scanned at each collection
     gc.enable()
     asyncio.new_event_loop().run_until_complete(_serve(config_dir))
