@@ -7,7 +7,7 @@ BINARY, ECHO, SUPPRESS_GO_AHEAD, TERMINAL_TYPE, WINDOW_SIZE = 0, 1, 3, 24, 31
 _WE_WILL = (BINARY, SUPPRESS_GO_AHEAD, TERMINAL_TYPE, WINDOW_SIZE)
 _THEY_MAY = (BINARY, ECHO, SUPPRESS_GO_AHEAD)
 
-_SUBNEGOTIATION = rb"\xff\xfa(?:[^\xff]|\xff\xff){0,512}+"
+_SUBNEGOTIATION = rb"\xff\xfa(?>(?:[^\xff]|\xff\xff){0,512})"
 # Before a byte that is no command, IAC stands alone: a proxy has dropped the urgent byte after it.
 _COMMAND = re.compile(
     rb"\xff[\xfb-\xfe].|" + _SUBNEGOTIATION + rb"\xff\xf0|\xff[\xec-\xf9\xff]|\xff(?=[\x00-\xeb])", re.DOTALL

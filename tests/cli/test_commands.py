@@ -70,8 +70,6 @@ async def test_a_config_folder_that_does_not_exist_opens_nothing(home, lab, swit
     async with serving(home, NETWORK_MCP_CONFIG_DIR=str(typo)) as ntm:
         reply = await ntm.try_open(port)
         assert reply.error == "policy_denied" and f"{typo} does not exist" in reply.text
-        checked = home.run("check", "--config-dir", "lba")
-        assert checked.returncode == 1 and f"FAIL  policy    The config folder {typo}" in checked.stdout
         typo.mkdir()
         assert (await ntm.try_open(port)).state == "prompt"
     assert home.run("serve", "--config-dir", "").returncode == 2

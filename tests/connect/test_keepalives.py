@@ -1,9 +1,7 @@
 """A live device stays connected whether it answers keepalives or not, and a dead link is noticed."""
 
 import asyncio
-import ctypes
 import socket
-import struct
 
 import asyncssh
 import pytest
@@ -12,7 +10,7 @@ from ntm.demo.ssh_server import PasswordLogin
 from ntm.demo.switch import USER, Switch
 from tests.support.client import eventually
 
-SO_ATTACH_FILTER, BPF_RETURN = 26, 6
+IP_MINTTL = 21
 
 
 class Gear(PasswordLogin):
@@ -29,9 +27,7 @@ class Gear(PasswordLogin):
 
     def unplug(self):
         """The kernel drops whatever comes for this connection, unacknowledged."""
-        keep_nothing = ctypes.create_string_buffer(struct.pack("HBBI", BPF_RETURN, 0, 0, 0))
-        program = struct.pack("HP", 1, ctypes.addressof(keep_nothing))
-        self.connection.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, SO_ATTACH_FILTER, program)
+        self.connection.get_extra_info("socket").setsockopt(socket.IPPROTO_IP, IP_MINTTL, 255)
 
 
 @pytest.fixture

@@ -86,7 +86,7 @@ async def test_a_synch_leaves_nothing_in_the_output(ntm, lab, route):
     elif route == "jump":
         way = {"jump": f"{USER}@127.0.0.1:{await lab.sshd()}", "jump_password_entry": "net/login"}
     terminal = await ntm.open(port, **TELNET, **way)
-    await terminal.write("echo go; sleep 60", wait_for="^go")
+    await terminal.write("sh -c 'echo go; exec sleep 60'", wait_for="^go")
     interrupted = await terminal.write(key="ctrl-c")
     assert interrupted.state == "prompt" and "\\x" not in interrupted.text
     assert (await terminal.write("echo back")).output == ["back"]

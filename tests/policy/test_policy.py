@@ -106,9 +106,9 @@ def test_address_forms():
     assert parse_address("admin+ct@2001:db8::1", "host") == ("2001:db8::1", None, "admin+ct")
 
 
-def test_check_warns_of_a_config_folder_that_is_not_there(home):
+def test_check_fails_on_a_config_folder_that_is_not_there(home):
     result = home.run("check", "--config-dir", "/no/such")
-    assert result.returncode == 0 and "warn  policy    /no/such does not exist" in result.stdout
+    assert result.returncode == 1 and "FAIL  policy    The config folder /no/such does not exist" in result.stdout
 
 
 def test_an_address_glob_denies_a_name_that_it_would_not_allow():
