@@ -25,9 +25,9 @@ def _shorthands(vocabulary: Vocabulary) -> dict[str, str]:
     return {
         "<value>": rf"""(?:{quoted}|([^\s"](?:\S*[^\s;])?)(?=;?(?:\s|$)))""",
         "<rest>": rf"""(?:{quoted}|([^\s"].*?)(?<=\S)(?=;?\s*+(?:\#\#.*)?$))""",
-        "<phrase>": rf"""(?:{quoted}|(?!")((?:\S++ ++(?!(?:{attribute})(?: |$)|\#\#|$))*+\S*[^\s;]))""",
+        "<phrase>": rf"""(?:{quoted}|(?!")((?>(?:\S++ ++(?!(?:{attribute})(?: |$)|\#\#|$))*)\S*[^\s;]))""",
         "<start>": r"^[-+!]?\s*(?:no |undo |encrypted )?",
-        "<type>": rf"(?:(?:{vocabulary.types}) +){{0,6}}+",
+        "<type>": rf"(?>(?:(?:{vocabulary.types}) +){{0,6}})",
     }
 
 

@@ -41,7 +41,7 @@ text_notices:
   - '^End with (?:a blank line or )?the word "(quit)"'
 masks:
   - when: [snmp-server host]
-    pattern: 'snmp-server host \S+ +(?:(?:(?:use-)?vrf \S+|informs?|traps?|(?:version )?(?:v?1|v?2c?)|community|clear|encrypted|[07]) +)*+(?!(?:version|udp-port|v3|source-interface|[\w-]*vrf|\S+ (?:version|poll|community)) )<value>'
+    pattern: 'snmp-server host \S+ +(?>(?:(?:(?:use-)?vrf \S+|informs?|traps?|(?:version )?(?:v?1|v?2c?)|community|clear|encrypted|[07]) +)*)(?!(?:version|udp-port|v3|source-interface|[\w-]*vrf|\S+ (?:version|poll|community)) )<value>'
   - {when: [notification host], after: '^Notification host:', pattern: '^user: (\S+)', lines: 1}
   # Under a server's heading, nothing on the line says whose key it is.
   - when: [key]
@@ -53,7 +53,7 @@ masks:
   - {when: [config-key], pattern: '\bkey config-key password-encrypt +<rest>'}
   - {when: [set-key, wpa-psk], pattern: '\b(?:set-key|wpa-psk) (?=ascii|hex)<type><rest>'}
   - {when: [session-key, ipsec spi], pattern: '\b(?:(?:ah|esp) \d+|cipher|authenticator|md5|sha1|3?des|aes-cbc \d+) +(?:[07] )?([\da-f]+)(?!\S)'}
-  - {when: [authentication], pattern: '\b(?:(?:standby|vrrp|glbp)(?: \d+)?|nhrp) authentication +(?:text +)?+(?!md5 )<value>'}
+  - {when: [authentication], pattern: '\b(?:(?:standby|vrrp|glbp)(?: \d+)?|nhrp) authentication +(?>(?:text +)?)(?!md5 )<value>'}
   - {when: [authentication], pattern: '\bauthentication (?:text|string|simple|mode hmac-sha-256) +<type><value>'}
   - {when: [syscon], pattern: '\bsyscon address \S+ +<value>'}
 commands:

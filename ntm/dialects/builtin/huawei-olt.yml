@@ -15,7 +15,7 @@ notices:
 successes: ['^\s*Number of ONTs that can be \w+: \d+, success: \d+']
 masks:
   - {when: [-auth], pattern: '\b(?:password-auth|loid-auth|checkcode-auth)(?: +|(?="))(?:hex +)?<value>(?: hex "([^"]+))?'}
-  - {when: [terminal user], pattern: '\bterminal user name (?:\S*_password\S* +|buildrun\S* +)?+\S+(?: +\d+)? +(\S{4,})'}
+  - {when: [terminal user], pattern: '\bterminal user name (?>(?:\S*_password\S* +|buildrun\S* +)?)\S+(?: +\d+)? +(\S{4,})'}
   - {when: [terminal user], pattern: '\bterminal user name \S*_password (\S+)', spares: true}
 wraps:
   # The device breaks long configuration lines itself: inside a value, or just before one.

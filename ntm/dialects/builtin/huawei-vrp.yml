@@ -23,10 +23,10 @@ masks:
     pattern: '((?=%\^%#|%@%@|%\$%\$|%#%#|%\+%#|@%@%)\S+)'
   - {when: [$], in_prose: true, pattern: '(?<!\S)(\$(?:1[acd]|[ch]\$\d)\$\S+)'}
   - when: [cipher, simple]
-    pattern: '(?:(?:password|key|authentication-mode|read|write|securityname|\d|md5|sha\w*|authentication|accounting|authorization) |irreversible-)(?:cipher|simple) +(?:plain +|cipher +)?+<value>'
+    pattern: '(?:(?:password|key|authentication-mode|read|write|securityname|\d|md5|sha\w*|authentication|accounting|authorization) |irreversible-)(?:cipher|simple) +(?>(?:plain +|cipher +)?)<value>'
   - {when: [securityname], pattern: '\bsecurityname +<type><value>'}
   - {when: [pin verify], pattern: '\bpin verify +(?:auto +)?<type><value>'}
-  - {when: [authentication], pattern: '\bauthentication-mode (?=md5|hmac-|simple)<type>(?:\d+ <type>)?+(?!key-id |privacy)<value>'}
+  - {when: [authentication], pattern: '\bauthentication-mode (?=md5|hmac-|simple)<type>(?>(?:\d+ <type>)?)(?!key-id |privacy)<value>'}
   - {when: [key a], pattern: '<start>key (?:authentication|accounting|authorization) +<type><value>'}
 notices:
   - 'Now saving the current configuration|It will take several minutes|Committing\.*|Validating file'

@@ -23,7 +23,7 @@ clear_line:
 masks:
   - {when: [snmp community, snmp/community], pattern: 'snmp[ /]community[ /](?:add|set)\b.*? name=<value>'}
   - {when: [/snmp], after: '^/snmp[ /]community\s*$', pattern: '^(?:add|set)\b.*? name=<value>', until: '^/'}
-  - {when: [community pr, community/pr], after: 'snmp[ /]community[ /]pr', pattern: '^\s*\d+ [ *X]*+(?:name=)?+(?!;;;)<value>'}
+  - {when: [community pr, community/pr], after: 'snmp[ /]community[ /]pr', pattern: '^\s*\d+ [ *X]*+(?>(?:name=)?)(?!;;;)<value>'}
 wraps:
   - {when: ['\'], pattern: '^(?:add|set|/|\s).*(\\)$'}
 menus: ['\] (/[\w /-]+)(?:<SAFE>|>)']
