@@ -19,6 +19,7 @@ Code = Literal[
     "operator_control",
     "policy_denied",
     "read_only",
+    "save_failed",
     "sensitive_command",
     "session_busy",
     "session_closed",

@@ -24,6 +24,10 @@ def state_dir() -> Path:
     return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / APP
 
 
+def saved_dir() -> Path:
+    return state_dir() / "saved"
+
+
 def wrapper(name: str) -> Path:
     """A program of wrappers/, which is beside the package in a checkout and inside it in a wheel."""
     package = Path(__file__).resolve().parent

@@ -3,31 +3,51 @@
 import contextlib
 import json
 import os
+import re
 import sys
 import time
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
 from ntm import paths
 from ntm.audit import rotated_files
+from ntm.cli.tables import printable
 
 _FOLLOW_S = 0.2
-_COLUMNS = ("v", "ts", "event", "outcome", "session_id", "host", "actor", "data")
+_TEXTS = ("ts", "event", "outcome", "session_id", "host", "actor")
+_COLUMNS = ("v", *_TEXTS, "data")
+_AGO = re.compile(r"(\d{1,5}(?:\.\d+)?) ?([smhdw])")
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+_EPOCH = datetime.fromtimestamp(0, UTC)
+Record = dict[str, Any]
 
 
-def print_audit(prefix: str, follow: bool) -> None:
+def moment_of(text: str) -> datetime:
+    """So long ago, as in 8h, or a date and time."""
+    if found := _AGO.fullmatch(text.strip().lower()):
+        return datetime.now(UTC) - timedelta(seconds=float(found[1]) * _SECONDS[found[2]])
+    try:
+        return datetime.fromisoformat(text).astimezone()
+    except ValueError:
+        raise click.BadParameter("give 30m, 8h or 2d, or a time such as '2027-01-02 22:00'") from None
+
+
+def print_audit(prefix: str, since: datetime | None, *, follow: bool, only_changes: bool) -> None:
     path = _audit_file()
     if not (follow or path.exists() or rotated_files(path)):
         click.echo(f"Nothing is recorded yet in {path}.", err=True)
     try:
         with contextlib.suppress(KeyboardInterrupt):
-            for line in _lines(path, follow):
-                if row := _row(line, prefix):
-                    sys.stdout.write(f"{row}\n")
+            records = _records(_lines(path, follow), prefix, since)
+            if only_changes:
+                _print_changes(records)
+            else:
+                for record in records:
+                    sys.stdout.write(f"{printable(_row(record))}\n")
     except (PermissionError, IsADirectoryError, NotADirectoryError) as error:
         raise click.ClickException(f"Cannot read {error.filename}: {error.strerror}.") from None
 
@@ -77,23 +97,40 @@ def _parts(path: Path) -> Iterator[BinaryIO]:
         yield from newest
 
 
-def _row(line: bytes, prefix: str) -> str | None:
-    try:
-        record = json.loads(line)
-        if not record["session_id"].lower().startswith(prefix.lower()):
-            return None
-        when = datetime.fromisoformat(record["ts"]).astimezone().isoformat(" ", "seconds")[:19]
-        outcome = "" if record["outcome"] == "sent" else record["outcome"]
-        details = [
-            f"{name}={value}" for name, value in record.items() if name not in _COLUMNS and value not in (None, [])
-        ]
-        text = [outcome, f"`{record['data']}`" if "data" in record else "", *details]
-        who = f"{record['session_id'] or record['host']:<16}  {record['actor']:<8}"
-        row = f"{when}  {who}  {record['event']:<8}  {' '.join(filter(None, text))}"
-    except (ValueError, LookupError, TypeError, AttributeError):
-        row = f"(damaged record) {line[:200].decode(errors='replace').rstrip()}"
-    return (
-        row.rstrip()
-        if row.isprintable()
-        else "".join(char if char.isprintable() else ascii(char)[1:-1] for char in row)
-    )
+def _records(lines: Iterator[bytes], prefix: str, since: datetime | None) -> Iterator[Record | bytes]:
+    """A damaged one comes as its line."""
+    for line in lines:
+        try:
+            record = json.loads(line)
+            if not all(isinstance(record[name], str) for name in _TEXTS):
+                raise TypeError
+            is_recent = datetime.fromisoformat(record["ts"]).astimezone() >= (since or _EPOCH)
+        except (ValueError, LookupError, TypeError, OverflowError):
+            yield line
+            continue
+        if is_recent and record["session_id"].lower().startswith(prefix.lower()):
+            yield record
+
+
+def _row(record: Record | bytes) -> str:
+    if isinstance(record, bytes):
+        return f"(damaged record) {record[:200].decode(errors='replace').rstrip()}"
+    when = datetime.fromisoformat(record["ts"]).astimezone().isoformat(" ", "seconds")[:19]
+    outcome = "" if record["outcome"] == "sent" else record["outcome"]
+    details = [f"{name}={value}" for name, value in record.items() if name not in _COLUMNS and value not in (None, [])]
+    text = [outcome, f"`{record['data']}`" if "data" in record else "", *details]
+    who = f"{record['session_id'] or record['host']:<16}  {record['actor']:<8}"
+    return f"{when}  {who}  {record['event']:<8}  {' '.join(filter(None, text))}".rstrip()
+
+
+def _print_changes(records: Iterator[Record | bytes]) -> None:
+    from ntm.cli.changes import Changes
+    from ntm.dialects.files import load_rulebook
+
+    changes = Changes(load_rulebook().commands)
+    for record in records:
+        if isinstance(record, bytes):
+            click.echo(printable(_row(record)), err=True)
+        else:
+            changes.add(record)
+    click.echo("\n".join(changes.lines()) or "No changes are recorded.")

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from ntm import __version__, paths
+from ntm.errors import NtmError
 
 
 def _set_config_dir(_: click.Context, __: click.Parameter, folder: str | None) -> None:
@@ -93,12 +94,57 @@ def close(session_id: str) -> None:
 @main.command()
 @click.argument("session_id", metavar="[ID]", default="")
 @click.option("-f", "--follow", is_flag=True, help="Keep printing new records.")
+@click.option("--since", metavar="WHEN", help="Only records since then: 30m, 8h, 2d, or a date and time.")
+@click.option("--changes", is_flag=True, help="Only what was changed, by host, with what the device refused.")
 @_config_dir_option
-def log(session_id: str, follow: bool) -> None:
+def log(session_id: str, follow: bool, since: str | None, changes: bool) -> None:
     """Print the audit, or that of the sessions whose id starts with ID."""
-    from ntm.cli.audit_log import print_audit
+    from ntm.cli.audit_log import moment_of, print_audit
 
-    print_audit(session_id, follow)
+    if follow and changes:
+        raise click.UsageError("--changes groups by host, and so cannot follow.")
+    print_audit(session_id, moment_of(since) if since else None, follow=follow, only_changes=changes)
+
+
+class _SavedCommands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except NtmError as error:
+            raise click.ClickException(error.message) from None
+        except OSError as error:
+            raise click.ClickException(f"{error.filename}: {error.strerror}.") from None
+
+
+@main.group(cls=_SavedCommands, invoke_without_command=True)
+@_config_dir_option
+@click.pass_context
+def saved(context: click.Context) -> None:
+    """List the output that the model has saved."""
+    if context.invoked_subcommand is None:
+        from ntm.cli.saved import overview
+
+        click.echo(overview())
+
+
+@saved.command()
+@click.argument("name")
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--all", "with_earlier", is_flag=True, help="Also the versions that a later save has replaced.")
+def export(name: str, folder: Path, with_earlier: bool) -> None:
+    """Write it out with its secrets, as DIR/HOST/COMMAND.txt."""
+    from ntm.cli import saved
+
+    saved.export(name, folder, with_earlier=with_earlier)
+
+
+@saved.command()
+@click.argument("name")
+def rm(name: str) -> None:
+    """Remove all that is saved under NAME."""
+    from ntm.cli import saved
+
+    saved.remove(name)
 
 
 @main.command()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ntm.cli.tables import aligned
 from ntm.operator import client
 from ntm.operator.protocol import Message
 
@@ -21,10 +22,13 @@ def table(sessions: list[Message]) -> str:
     rows = [["ID", "STATE", "KEYBOARD", "AGE", "IDLE", "ROUTE"]]
     for session in sessions:
         times = [_duration(session["age_s"]), _duration(session["idle_s"])]
-        route = session["route"] + " (read-only)" * session["read_only"]
+        notes = [
+            "(read-only)" if session["read_only"] else "",
+            f"(in {session['mode']})" if session.get("mode") else "",
+        ]
+        route = " ".join(filter(None, [session["route"], *notes]))
         rows.append([session["id"], session["state"], session["keyboard"], *times, route])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return aligned(rows)
 
 
 def attach(prefix: str) -> None:

@@ -41,12 +41,19 @@ def check_request(request: OpenRequest, policy: Policy) -> None:
 
 async def plan_route(request: OpenRequest, host: str, policy: Policy) -> Route:
     route = await _Planner(request, policy).plan(host)
+    route.name = host.removeprefix("ssh://").rpartition("@")[2]
+    check_route(route, policy)
+    return route
+
+
+def check_route(route: Route, policy: Policy) -> None:
+    if route.protocol == "serial" and not rules.allowed_serial_device(policy, route.target.host):
+        raise NtmError("policy_denied", f"defaults.serial_devices does not cover {route.target.name}.")
     for hop in route.hops:
         if route.protocol != "serial":
             rules.check_host(policy, hop.identity, str(hop))
         if hop.password_entry:
             rules.check_secret(policy, hop.password_entry, hop.identity)
-    return route
 
 
 class _Planner:

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from ntm.arguments import Arguments
+from ntm.arguments import Arguments, split_list
+from ntm.policy.settings import host_rule
 
 
 def _encoding(name: str) -> str:
@@ -17,6 +18,10 @@ def _encoding(name: str) -> str:
     except (LookupError, ValueError):
         pass
     raise ValueError("expected an encoding that extends ASCII, such as utf-8, cp1251, koi8-r or gb18030")
+
+
+def _host_rules(listed: str) -> str:
+    return ",".join(map(host_rule, split_list(listed)))
 
 
 def _lower(value: Any) -> Any:
@@ -80,6 +85,9 @@ class OpenRequest(Arguments):
     rows: int = Field(100, ge=5, le=1000, description="Default 100; 5 to 1000.")
     send_delay_ms: float = Field(
         0, ge=0, le=1000, description="Pause between characters, for consoles that drop them. Default 0; up to 1000."
+    )
+    also_hosts: Annotated[str | None, AfterValidator(_host_rules)] = Field(
+        None, description="Globs and networks, comma-separated, that reopen_session may also open on these terms."
     )
     read_only: bool = Field(False, description="Refuse commands that change the device. Default false.")
     allow_telnet: bool = Field(False, description="Opt in to cleartext telnet or console.")

@@ -85,6 +85,7 @@ class Route:
     protocol: Protocol
     hops: list[Hop]
     warnings: list[str] = field(default_factory=list)
+    name: str = ""  # of the target as the call gave it, with any port
 
     @property
     def target(self) -> Hop:

@@ -5,8 +5,10 @@ import os
 import shlex
 import shutil
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
+from types import ModuleType
 
 from ntm import programs
 from ntm.credentials.entries import KEYRING
@@ -64,6 +66,17 @@ def version_of(entry: str) -> Version | None:
     return status.st_ino, status.st_size, status.st_ctime_ns
 
 
+def pass_recipients() -> list[str]:
+    """The keys to which `pass` encrypts; none if there is no store."""
+    if named := os.environ.get("PASSWORD_STORE_KEY", "").split():
+        return named
+    try:
+        lines = (store_dir() / ".gpg-id").read_text().splitlines()
+    except (OSError, UnicodeError):
+        return []
+    return [name for line in lines if (name := line.partition("#")[0].strip())]
+
+
 def _file_of(entry: str) -> Path:
     return store_dir() / f"{entry}.gpg"
 
@@ -94,8 +107,15 @@ async def _from_pass(entry: str) -> str:
     return result.stdout.removeprefix("\ufeff").partition("\n")[0].removesuffix("\r")
 
 
-async def _from_keyring(entry: str) -> str:
-    service, _, user = entry.removeprefix(KEYRING).rpartition("/")
+async def put_in_keyring(service: str, user: str, value: str) -> None:
+    try:
+        async with asyncio.timeout(LOOKUP_TIMEOUT_S):
+            await _with_keyring(lambda keyring: keyring.set_password(service, user, value))
+    except TimeoutError:
+        raise KeyringLocked("The keyring did not answer in time. Ask the operator to unlock it.") from None
+
+
+async def _with_keyring(action: Callable[[ModuleType], str | None]) -> str | None:
     future: Future[str | None] = Future()
 
     def ask() -> None:
@@ -103,19 +123,24 @@ async def _from_keyring(entry: str) -> str:
             try:
                 import keyring  # slow to import
 
-                future.set_result(keyring.get_password(service, user))
+                future.set_result(action(keyring))
             except Exception as error:  # each backend raises its own kinds
                 future.set_exception(error)
 
     # A daemon thread, since a backend that waits for its dialog must not keep the server from exiting.
     threading.Thread(target=ask, daemon=True).start()
     try:
-        value = await asyncio.wrap_future(future)
+        return await asyncio.wrap_future(future)
     except Exception as error:
         raise KeyringLocked(
             f"The keyring is locked or unavailable ({type(error).__name__}). Ask the operator to unlock it, "
             "or to run `ntm check`. The MCP client must pass DBUS_SESSION_BUS_ADDRESS on, as in `ntm config`."
         ) from None
+
+
+async def _from_keyring(entry: str) -> str:
+    service, _, user = entry.removeprefix(KEYRING).rpartition("/")
+    value = await _with_keyring(lambda keyring: keyring.get_password(service, user))
     if value is None:
         raise NtmError(
             "credential_error",

@@ -14,16 +14,16 @@ class _Word:
 
     def __init__(self, source: str) -> None:
         self.repeats = source == "..." or source.startswith("{")
-        self.spellings: set[str] = set()
+        self.spellings: dict[str, str] = {}  # each with its whole word
         globs = []
         for choice in ("*" if source == "..." else source.strip("{}")).split("|"):
             if shortened := _OPTIONAL_ENDING.fullmatch(choice):
                 stem, ending = shortened.groups()
-                self.spellings.update(stem + ending[:length] for length in range(len(ending) + 1))
+                self.spellings |= {stem + ending[:length]: stem + ending for length in range(len(ending) + 1)}
             elif "*" in choice or "[" in choice:
                 globs.append(translate(choice))
             else:
-                self.spellings.add(choice)
+                self.spellings[choice] = choice
         self._glob = "|".join(globs)
         self.is_listed = not (globs or self.repeats)
 
@@ -92,6 +92,13 @@ class Table:
         """How many words the longest match covers."""
         candidates = self._starting_with(words[0]) if words else []
         return max(pattern.match(words) for pattern in candidates) if candidates else 0
+
+    def spelled_out(self, words: Sequence[str]) -> list[str]:
+        """The first words in full, as far as the best match goes."""
+        for pattern in self._starting_with(words[0]) if words else ():
+            if pattern.match(words):
+                return [own.spellings.get(word, word) for own, word in zip(pattern.words, words, strict=False)]
+        return []
 
     def _find_starting_with(self, word: str) -> list[_Pattern]:
         """The most specific first."""

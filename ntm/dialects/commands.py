@@ -42,12 +42,14 @@ class Classifier:
         self._prefixes, self._own_prefixes = _table(every, "prefixes"), _table(own, "prefixes")
         self._hops, self._remote_logins = _table(every, "hops"), _table(every, "remote_logins")
         self._remarks, self._filters = _table(own, "remarks"), _table(own, "filters")
+        self._modes, self._spellings = _table(every, "modes"), _table(every, "spellings")
         self._writing_filters = _table(every, "writing_filters")
         # Elsewhere, brackets also hold lists and character classes, so only a known command counts.
         self._unknown_in_brackets = (
             CommandClass.CHANGE if any(commands.nested for commands in own) else CommandClass.READ
         )
         self.classify = lru_cache(maxsize=_CACHED_LINES)(self._classify)
+        self.spelled_out = lru_cache(maxsize=256)(self._spelled_out)
         self.is_remote_login = lru_cache(maxsize=256)(self._is_remote_login)
 
     def is_hop(self, line: str) -> bool:
@@ -65,6 +67,26 @@ class Classifier:
     def is_listed_change(self, line: str) -> bool:
         """As opposed to one that is a change because no table knows it."""
         return bool(self._classes[CommandClass.CHANGE].weight(_words(line)))
+
+    def is_listed(self, line: str) -> bool:
+        words = _words(line)
+        return not self._remarks.weight(words) and any(table.weight(words) for table in self._classes.values())
+
+    def only_changes_mode(self, line: str) -> bool:
+        return bool(self._modes.weight(_words(line)))
+
+    def _spelled_out(self, line: str) -> str:
+        """One spelling for `sh run` and `do show running-config`, where the dialects can tell."""
+        command, *filters = line.split("|")
+        words = command.split()
+        for start in (0, self._prefixes.length(_words(command))):
+            if full := self._spellings.spelled_out([word.lower() for word in words[start:]]):
+                words = [*full, *words[start + len(full) :]]
+                break
+        stages = [words]
+        for stage in map(str.split, filters):
+            stages.append([*self._filters.spelled_out(stage[:1]), *stage[1:]] if self._filters.weight(stage) else stage)
+        return " | ".join(map(" ".join, stages))
 
     def is_comment(self, line: str) -> bool:
         return bool(self._remarks.weight(_words(line))) and self.classify(line) is CommandClass.READ

@@ -22,7 +22,12 @@ def load_dialect(path: Path) -> Dialect:
         for pattern in dialect.patterns():
             if problem := pattern_problem(pattern):
                 raise yaml_file.FileError(f"{path}: mend the pattern {pattern!r}: {problem}.")
-        for pattern in [*dialect.text_commands, *dialect.menus, *(mask.pattern for mask in dialect.masks)]:
+        for pattern in [
+            *dialect.text_commands,
+            *dialect.menus,
+            *dialect.config_prompts,
+            *(mask.pattern for mask in dialect.masks),
+        ]:
             if not any(group in pattern for group in ("(", "<value>", "<rest>", "<phrase>")):
                 raise yaml_file.FileError(f"{path}: the pattern {pattern!r} needs a (group).")
     return dialect

@@ -13,6 +13,8 @@ from ntm.dialects.schema import Dialect, Family, Kind, LogBlock, Pager
 
 _LOOK_BACK = 240  # prompts, questions and markers are short, and matching must not grow with a line
 _ASKING: tuple[Kind, ...] = ("question", "secret", "password", "username")
+_LISTS_MESSAGES = re.compile(r"(?i)\b(?:(?:sys)?log|alarm|trap|event)")
+_UNFIT_FOR_A_KEY = re.compile(r"[^\w./:-]", re.ASCII)
 _ASKS_TO_CHOOSE = re.compile(r"(?i)\?|\b(?:y|yes|n|no|confirm)[\])]|\bkey to\b")
 
 
@@ -59,6 +61,7 @@ class Rulebook:
         self.is_login_failure = any_of(listed("login_failures"), ANYWHERE).search
         self.asks_to_save = any_of(listed("saving_questions"), ANYWHERE).search
         self._menus = [re.compile(pattern) for pattern in listed("menus")]
+        self._config_prompts = [re.compile(pattern) for pattern in listed("config_prompts")]
         self._text_commands = [re.compile(pattern) for pattern in listed("text_commands")]
         self._text_notices = [re.compile(pattern) for pattern in listed("text_notices")]
         pagers = sorted((pager for dialect in dialects for pager in dialect.pagers), key=lambda pager: pager.by_form)
@@ -156,6 +159,14 @@ class Rulebook:
     def menu_in(self, prompt: str) -> str:
         """The path that the prompt shows, which the device puts before each command."""
         return next((found[1] for pattern in self._menus if (found := pattern.search(prompt))), "")
+
+    def config_mode_in(self, prompt: str) -> str:
+        """The name of the mode, if this prompt is one at which a device is configured."""
+        found = next(filter(None, (pattern.search(prompt.strip()) for pattern in self._config_prompts)), None)
+        return (_UNFIT_FOR_A_KEY.sub("_", found[1] or "")[:60] or "config") if found else ""
+
+    def lists_messages(self, command: str) -> bool:
+        return bool(_LISTS_MESSAGES.search(command))
 
     def text_end_after_command(self, command: str) -> str | None:
         """The delimiter, if this command starts free text and does not also end it."""

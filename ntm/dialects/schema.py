@@ -98,6 +98,8 @@ class Commands(Section):
     remarks: list[Command] = []
     hops: list[Command] = []
     remote_logins: list[Command] = []
+    modes: list[Command] = []  # they only enter or leave a mode
+    spellings: list[Command] = []  # the short forms of one command
     nested: bool = False  # whatever stands in [brackets] is run as a command
 
     def expanded(self, pattern: str) -> str:
@@ -128,6 +130,7 @@ class Dialect(Section):
     line_questions: list[str] = []
     saving_questions: list[str] = []
     menus: list[str] = []
+    config_prompts: list[str] = []
     usernames: list[str] = []
     passwords: list[str] = []
     secrets: list[str] = []

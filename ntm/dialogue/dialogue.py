@@ -239,7 +239,7 @@ class Dialogue:
         if status.state is State.PAGER:
             if waiting := endings.waiting_pager(self._scene()):
                 self._pages.leave(waiting[0], stroke.text)
-            self._exchange.turn_page()
+            self._exchange.turn_page(may_leave=stroke.text not in (" ", keys.ENTER))
             if len(stroke.text) == 1 or stroke.text.startswith("\x1b"):
                 return
             stroke, status = stroke._replace(text=stroke.text[1:]), RUNNING  # whatever comes next gets the rest

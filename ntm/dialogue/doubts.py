@@ -1,6 +1,5 @@
 """Reasons why an ending that looks certain may not be the end of this line's reply. Each can only weaken a verdict."""
 
-import re
 from collections.abc import Callable
 
 from ntm.dialogue import endings
@@ -9,7 +8,6 @@ from ntm.dialogue.exchange import Stage
 from ntm.dialogue.scene import Scene, first_verdict
 from ntm.dialogue.state import ASKING, DOUBT_S, EDIT_S, LOGIN_S, NOT_YET, PAUSE_S, State, Verdict
 
-_LISTS_MESSAGES = re.compile(r"(?i)\b(?:log|alarm|trap|event)")
 _MESSAGES_BEFORE_REPAINT = 3  # more are a listing of the log
 
 
@@ -39,7 +37,7 @@ def may_be_repaint(verdict: Verdict, scene: Scene) -> Verdict:
         return verdict
     # A command's whole echo, a log line and the prompt are far more often a command that logs.
     is_echoed_command = exchange.needs_echo and exchange.stage is not Stage.OPEN
-    if is_echoed_command and exchange.is_read and _LISTS_MESSAGES.search(exchange.line.text):
+    if is_echoed_command and exchange.is_read and scene.rules.lists_messages(exchange.line.text):
         return verdict.held(EDIT_S)
     if is_echoed_command and not (scene.habits.repaints_input or trail.has_block):
         return verdict.held(PAUSE_S)

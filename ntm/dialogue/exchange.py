@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from ntm import keys
 from ntm.dialects.commands import CommandClass
 from ntm.dialects.permits import Permits
 from ntm.dialogue.echo import Echo, squeezed
@@ -62,6 +63,7 @@ class Exchange:
         self.has_spoken = False  # it has finished a line that is no echo, message or repaint
         self.has_skipped_line = False  # it has finished a blank one
         self.seems_unechoed = False  # the line of the input ended with nothing on it, and no message explains that
+        self.was_stopped = False  # somebody has sent Ctrl-C during the reply, or has left its pager
         self.cut_prompt = ""  # the one that ended the reply, if a message may have left its start in the reply
         self._echo_line = ""
 
@@ -110,13 +112,15 @@ class Exchange:
             self.line = InputLine(line.text, line.display, is_edited=True)  # only its line end is still to come
 
     def type_ahead(self, text: str) -> InputLine:
+        self.was_stopped |= text in keys.STOPS
         self.typed_ahead = (self.typed_ahead or InputLine()).with_typed(text)
         return self.typed_ahead
 
     def skip_echo(self) -> None:
         self.stage = Stage.COPIED
 
-    def turn_page(self) -> None:
+    def turn_page(self, *, may_leave: bool = False) -> None:
+        self.was_stopped |= may_leave
         self.trail, self.typed_ahead = Trail(), None
 
     def finish(self, prompt: str, *, has_overwritten: bool) -> None:

@@ -54,6 +54,7 @@ class EnteredLine(NamedTuple):
     follows_refusal: bool  # of an earlier line, whose reply came late
     unknown_lines: list[str]  # that a change drew
     is_cut_by_help: bool
+    is_cut_short: bool  # a key has stopped its reply
     last_lines: str  # of its reply
 
 
@@ -114,5 +115,6 @@ def entered_line(exchange: Exchange, rules: Rulebook, *, is_finished: bool) -> E
         (is_refused and may_be_earlier_reply) or has_error(exchange.earlier_output, rules, is_read=False),
         unknown_lines(exchange, rules) if exchange.reply and not is_refused else [],
         exchange.help is Help.IN_MID_LINE,
+        exchange.was_stopped,
         exchange.reply.end,
     )

@@ -8,6 +8,7 @@ from ntm.keys import CONTROL
 from ntm.masking import redaction
 from ntm.masking.cuts import Cuts, odd_words
 from ntm.masking.looks import Look, look_of
+from ntm.masking.marks import Marks
 from ntm.masking.rules import NO_RULES, MaskRules
 from ntm.masking.sections import Sections
 from ntm.masking.spans import Span, merged
@@ -33,6 +34,7 @@ class Masker:
         self._just_typed: tuple[str, ...] = ()  # hidden even if plain words, while their echo is due
         self._doubtful = ""  # finished lines that may end in the first part of a stored secret
         self._wrapped, self._sections, self._cuts = WrappedLines(), Sections(rules), Cuts()
+        self._marks = Marks()
 
     @property
     def waiting_lines(self) -> int:
@@ -66,11 +68,11 @@ class Masker:
         return (len(before), len(before) + len(stand_in)) in spans
 
     def push(self, lines: str) -> str:
-        """Takes finished lines. Returns them masked, less any that the next line must settle."""
+        """Takes finished lines. Returns them masked, less any that the next line must settle. See `unmarked`."""
         if not lines:
             return ""
         values = self._values()
-        lines, self._doubtful = redaction.redact(self._doubtful + lines, values), ""
+        lines, self._doubtful = redaction.redact(self._doubtful + lines, values, self._marks.stand_in_for), ""
         if (start := redaction.wrapped_start(lines, values)) is not None:
             start = lines.rfind("\n", 0, start) + 1
             lines, self._doubtful = lines[:start], lines[start:]
@@ -85,8 +87,12 @@ class Masker:
         first, rest = redaction.redact(lines[start:], self._values()).split("\n", 1)
         spans = merged([*self._rules.spans_alone(first), *self._spans_on_message(first, is_unfinished=False)])
         self._cuts.note_message()
-        shown += self._replace(first, spans) + "\n"
+        shown += self._replace(first, spans, self._host) + "\n"
         return self._with_known_masked(shown + self._mask_each_alone(rest))
+
+    def unmarked(self, lines: str) -> tuple[str, list[tuple[int, str]]]:
+        """All finished lines pass through this last. It also tells the line and the value of each <redacted>."""
+        return self._marks.taken_out(lines)
 
     def release(self) -> str:
         """Returns the waiting lines, now that the device has shown that nothing continues them."""
@@ -113,7 +119,7 @@ class Masker:
             line = self._wrapped.first_text
         elif self._doubtful:
             line = self._doubtful[: redaction.wrapped_start(self._doubtful, values)].split("\n")[0]
-        line = redaction.redact(line, values)
+        line = redaction.redact(self.unmarked(line)[0], values)
         line = line[: redaction.unfinished_start(line, values)]
         if known := self._vault.printed_by(self._host):
             line = line[: known.unfinished_start(line)]
@@ -214,14 +220,16 @@ class Masker:
             # A piece of a cut line may be no secret at all, and must not be masked wherever it comes again.
             value = joined[start:end]
             is_whole = (start, end) in own or look_of(value) is Look.RANDOM
-            tokens.append(((start, end), self._token(value, self._host if is_whole else None)))
+            token = REDACTED if value in self._own else self._vault.token(value, self._host, is_sure=is_whole)
+            tokens.append(((start, end), self._marks.stand_in_for(value) if token == REDACTED else token))
         return self._wrapped.finish(line, reversed(tokens)) + "\n"
 
     def _mask_each_alone(self, lines: str) -> str:
         pieces, done = [], 0
         for start in self._rules.lines_to_check(lines):
             end = lines.index("\n", start)
-            pieces += [lines[done:start], self._replace(lines[start:end], self._rules.spans_alone(lines[start:end]))]
+            line = lines[start:end]
+            pieces += [lines[done:start], self._replace(line, self._rules.spans_alone(line), self._host)]
             done = end
         return "".join(pieces) + lines[done:]
 
@@ -265,11 +273,11 @@ class Masker:
         return self._vault.is_stored(value) or value in self._own
 
     def _token(self, value: str, printed_by: str | None) -> str:
-        return REDACTED if value in self._own else self._vault.token(value, printed_by)
+        return REDACTED if value in self._own else self._vault.token(value, printed_by, is_sure=False)
 
-    def _replace(self, text: str, spans: Sequence[Span]) -> str:
+    def _replace(self, text: str, spans: Sequence[Span], printed_by: str | None = None) -> str:
         pieces, done = [], 0
         for start, end in self._hidden(text, spans):
-            pieces += [text[done:start], self._token(text[start:end], None)]
+            pieces += [text[done:start], self._token(text[start:end], printed_by)]
             done = end
         return "".join(pieces) + text[done:] if pieces else text

@@ -1,7 +1,7 @@
 """Removes known values from text, whole or in pieces."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
@@ -31,10 +31,10 @@ def _forms(value: str) -> list[str]:
     return [value, *(rest for rest in rests if len(rest) >= 6 and not is_plain_word(rest))]
 
 
-def redact(text: str, values: tuple[str, ...]) -> str:
+def redact(text: str, values: tuple[str, ...], stand_in: Callable[[str], str] = lambda _: REDACTED) -> str:
     for start, end, value in _ends(values):
         if start in text or end in text:
-            text = _pattern(value).sub(REDACTED, text)
+            text = _pattern(value).sub(lambda found: stand_in(found[0]), text)
     return text
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from ntm.masking.known_values import KnownValues
 
 REDACTED = "<redacted>"
-TOKEN = re.compile(r"<redacted>|<secret:(\d{1,12})>")
+# While it is inside the masker, <redacted> carries a mark that says what it hides. No device can print a NUL.
+TOKEN = re.compile(r"<redacted(?:\x00\d+)?>|<secret:(\d{1,12})>")
 _MAX_PRINTED_CHARACTERS = 8 << 20
 _ENTRY_COST = 100
 
@@ -46,16 +47,19 @@ class Vault:
     def is_known(self, value: str) -> bool:
         return value in self._stored or value in self._printed or bool(TOKEN.fullmatch(value))
 
-    def token(self, value: str, printed_by: str | None) -> str:
-        """The stand-in for a value found in a secret's place. Equal values get equal numbers."""
+    def token(self, value: str, printed_by: str | None, *, is_sure: bool = True) -> str:
+        """The stand-in for a value found in a secret's place. Equal values get equal numbers.
+
+        Only a value that `is_sure` to be a secret is then masked wherever that host prints it.
+        """
         if value.startswith("<") and TOKEN.fullmatch(value):
             return value
-        if value in self._stored or REDACTED in value:
+        if value in self._stored or "<redacted" in value:
             return REDACTED
         entry = self._printed.get(value) or self._remember(value)
-        if printed_by and printed_by not in entry.hosts:
+        if printed_by:
             entry.hosts.add(printed_by)
-            if not is_plain_word(value):
+            if is_sure and not is_plain_word(value):
                 self._known_values(printed_by).add(value)
         return f"<secret:{entry.number}>"
 

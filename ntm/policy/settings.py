@@ -21,7 +21,7 @@ def _as_list(value: Any) -> Any:
     return [item.strip() for item in value.split(",")] if isinstance(value, str) else value
 
 
-def _host_rule(rule: str) -> str:
+def host_rule(rule: str) -> str:
     if "/" in rule:
         return str(ipaddress.ip_network(rule, strict=False))
     if not _HOST_GLOB.fullmatch(rule) or _NEVER_MATCHES.fullmatch(rule):
@@ -43,7 +43,7 @@ def _absolute(path: Path) -> Path:
     return path
 
 
-HostRules = Annotated[list[Annotated[str, AfterValidator(_host_rule)]], BeforeValidator(_as_list)]
+HostRules = Annotated[list[Annotated[str, AfterValidator(host_rule)]], BeforeValidator(_as_list)]
 FilePath = Annotated[Path, AfterValidator(_absolute)]
 Seconds = Annotated[float, Field(gt=0)]
 Confirm = Annotated[Literal["none", "destructive", "changes"], BeforeValidator(lambda value: str(value or "").lower())]
@@ -72,6 +72,10 @@ class Hosts(Section):
     deny: HostRules = []
 
 
+class Files(Section):
+    allow: Annotated[list[FilePath] | None, BeforeValidator(_as_list)] = None  # None is the working folder
+
+
 class Runtime(Section):
     session_idle_timeout: Seconds = 3600
     session_max_lifetime: Seconds = 86400
@@ -94,6 +98,7 @@ class Policy(Section):
     defaults: Defaults = Field(default_factory=Defaults)
     hosts: Hosts = Field(default_factory=Hosts)
     secrets: dict[Annotated[str, AfterValidator(_entry_glob)], HostRules] = {"*": ["*"]}
+    files: Files = Field(default_factory=Files)
     runtime: Runtime = Field(default_factory=Runtime)
 
 

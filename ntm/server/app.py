@@ -11,8 +11,9 @@ from typing import Any
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
-from ntm import __version__
+from ntm import __version__, paths
 from ntm.operator.control import ControlServer
+from ntm.saved.store import Store
 from ntm.server import log_file
 from ntm.server.handlers import Handlers
 from ntm.server.replies import Reply
@@ -110,7 +111,9 @@ def build_server(service: Service) -> Server[Any]:
 
 async def _serve(config_dir: Path) -> None:
     control = ControlServer()
-    service = Service(partial(machine.load_settings, config_dir), partial(machine.dial, control.folder))
+    service = Service(
+        partial(machine.load_settings, config_dir), partial(machine.dial, control.folder), Store(paths.saved_dir())
+    )
     control.serve(service)
     server = build_server(service)
 

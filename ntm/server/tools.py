@@ -24,7 +24,17 @@ class Awaited(Filtered):
     pager: bool = Field(True, description="Default true: turn pages. False stops at each.")
 
 
-class WriteArguments(Awaited):
+class Scripted(Arguments):
+    file: str | None = Field(
+        None, description="Instead of data: a local file to paste. {{host}} in the path is each member's host."
+    )
+    from_line: int = Field(1, ge=1, description="First line of file. Default 1.")
+    values: str | None = Field(
+        None, description="CSV with a header, host first. {{column}} in the lines is that member's value."
+    )
+
+
+class WriteArguments(Awaited, Scripted):
     data: str | None = Field(
         None,
         description="Text, up to 65536 bytes; empty is a bare Enter. Several lines go one at a time. Text ending "
@@ -46,12 +56,19 @@ class WriteArguments(Awaited):
         description="Send although the session is busy or quiet, and send an answer whole, with Enter. Default false.",
     )
     diff: bool = Field(False, description="Return only what differs from this command's last output. Default false.")
-    allow_plaintext_password: bool = Field(False, description="data is a password: type it, and keep it out of all logs.")
+    save_as: str | None = Field(None, description="Keep each command's output under this name; returns counts.")
+    diff_with: str | None = Field(None, description="Return only what differs from the saved NAME, or NAME@HOST.")
+    ignore: str | None = Field(None, description="Regex whose matches are left out of a comparison.")
+    until: str | None = Field(None, description="Regex. Repeat this read until its output matches, or timeout.")
+    every: float = Field(5, ge=0.1, description="Seconds between those reads. Default 5.")
+    allow_plaintext_password: bool = Field(
+        False, description="data is a password: type it, and keep it out of all logs."
+    )
 
 
-class SensitiveArguments(Arguments):
+class SensitiveArguments(Scripted):
     session_id: str = Field(description=_ID)
-    data: str = Field(description="The command or lines. Empty runs the line that is pending.")
+    data: str | None = Field(None, description="The command or lines. Empty runs the line that is pending.")
     enter: bool = Field(True, description="Default true.")
     timeout: float | None = Field(None, ge=0, description=_TIMEOUT)
     allow_output: str | None = Field(None, description=_ALLOW_OUTPUT)
@@ -80,6 +97,12 @@ class StatusArguments(Arguments):
     session_id: str | None = Field(None, description="Omit to list all sessions and the serial ports.")
 
 
+class ReopenArguments(Arguments):
+    session_id: str = Field(description=_ID)
+    host: str | None = Field(None, description="Open this host instead, on the same terms, if also_hosts covers it.")
+    timeout: float | None = Field(None, ge=0, description=_TIMEOUT)
+
+
 class CloseArguments(Arguments):
     session_id: str = Field(description=_ID)
 
@@ -96,6 +119,10 @@ TOOLS = {
         "Connect to a device, log in, and return the session id, banner and first prompt. Sessions stay open "
         "between calls.",
     ),
+    "reopen_session": Tool(
+        ReopenArguments,
+        "Log in again after a reload or a lost link, retrying while the device is down. The id stays the same.",
+    ),
     "terminal_write": Tool(
         WriteArguments,
         "Type a command, a paste or a key, and return the whole reply in one call. Pages are turned for you. "
@@ -103,8 +130,8 @@ TOOLS = {
     ),
     "terminal_write_sensitive": Tool(
         SensitiveArguments,
-        "terminal_write for commands that it refuses as destructive (reload, erase, dropping all peers). Use it only when "
-        "the user wants that command run.",
+        "terminal_write for commands that it refuses as destructive (reload, erase, dropping all peers). Use it "
+        "only when the user wants that command run.",
     ),
     "terminal_write_secret": Tool(
         SecretArguments,

@@ -21,6 +21,7 @@ def summary_of(session: Session) -> Summary:
         state=status.state,
         guessed=status.guessed,
         keyboard="operator" if turns.operator_has_keyboard else "model",
+        mode=session.config_mode,
         read_only=session.approval.is_read_only,
         age_s=round(now - session.opened_at),
         idle_s=0 if turns.calls else round(now - turns.used_at),
@@ -38,6 +39,8 @@ def details_of(session: Session) -> Excerpt:
         f"lines: {lines - 1} finished, {lines - session.unread.start} unread",
         f"current line: {session.stream.tail}",
     ]
+    if summary.mode:
+        rows.append(f"mode: {summary.mode}")
     if session.warnings:
         rows.append(f"warnings: {','.join(session.warnings)}")
     if transcript := session.record.transcript:
@@ -48,7 +51,8 @@ def details_of(session: Session) -> Excerpt:
 def overview_of(registry: Registry) -> list[str]:
     rows = []
     for summary in map(summary_of, registry.live()):
-        rows.append(f"{summary.id} {summary.state} {summary.route}{' guessed=true' if summary.guessed else ''}")
+        notes = ["guessed=true" if summary.guessed else "", f"mode={summary.mode}" if summary.mode else ""]
+        rows.append(" ".join(filter(None, [summary.id, summary.state, summary.route, *notes])))
     rows += [f"{name} group of {len(ids)}" for name, ids in registry.groups.items()]
     closed = [session for session in registry.sessions.values() if session.life is Life.CLOSED]
     return rows + [f"{session.id} closed {session.close_reason}" for session in closed[-_LISTED_CLOSED:]]

@@ -24,6 +24,10 @@ class Members:
             name: registry.sessions[name].turns.ticket() for name in self._ids if name in registry.sessions
         }
 
+    def sessions(self) -> list[Session]:
+        """Those that exist."""
+        return [self._registry.find(session_id) for session_id in self._tickets]
+
     async def each(self, action: Action) -> list[Outcome]:
         """One failure never fails the rest."""
         return await self._on_all(self._ids, action)

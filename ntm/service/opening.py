@@ -1,4 +1,4 @@
-"""Opens the sessions of one open_session call."""
+"""Opens the sessions of one call."""
 
 import asyncio
 import contextlib
@@ -14,12 +14,14 @@ from ntm.credentials import stores
 from ntm.credentials.entries import Scope, canonical_entry
 from ntm.credentials.held import Found
 from ntm.credentials.secret import Secret
+from ntm.dialogue.state import Status
 from ntm.errors import NtmError
+from ntm.masking.vault import REDACTED
 from ntm.service.registry import Registry
 from ntm.service.shared_hops import Proving, SharedHops
 from ntm.sessions.approval import Approval, Settings
 from ntm.sessions.link.lockout import LockoutGuard
-from ntm.sessions.link.login import log_in
+from ntm.sessions.link.login import log_in, log_in_again
 from ntm.sessions.outcome import Outcome
 from ntm.sessions.session import Session
 
@@ -27,41 +29,46 @@ from ntm.sessions.session import Session
 async def open_sessions(
     registry: Registry, request: OpenRequest, load_settings: Callable[[], Settings]
 ) -> list[Outcome]:
-    hosts = list(dict.fromkeys(split_list(request.host)))
-    if not hosts:
-        raise NtmError("invalid_argument", "host: give a name or an address.")
-    opening = _Opening(registry, request, load_settings())
+    settings = load_settings()
+    references = [request.password_entry, request.key_passphrase_entry, request.socks_password_entry]
+    references += [entry for entry in split_list(request.jump_password_entry) if entry != "-"]
+    scope = Scope(map(canonical_entry, filter(None, references)), split_list(request.secret_entries))
+    # The request lives as long as its sessions, so it must not keep the password as plain text.
+    kept = request.model_copy(update={"password": REDACTED if request.password else None})
+    opening = Opening(registry, Approval(kept, *settings, registry.vault, scope))
     with opening.recording_denial(request.host):
-        check_request(request, opening.approval.policy)
-    registry.check_room(len(hosts), opening.approval.policy)
-    tasks = [asyncio.create_task(opening.open(host)) for host in hosts]
+        check_request(request, settings.policy)
+    if request.password:
+        opening.approval.logins[PLAINTEXT] = Found(stores.typeable(request.password, "`password`"), None)
     try:
-        return await asyncio.gather(*tasks)
-    except BaseException:
-        # Nobody will learn these ids, so the sessions must not stay.
-        for task in tasks:
-            task.cancel()
-        for session in opening.sessions:
-            session.close("cancelled")
-        raise
+        return await opening.open_all(request.host, opening.timeout)
     finally:
         opening.cancel_lookups()
 
 
-class _Opening:
-    def __init__(self, registry: Registry, request: OpenRequest, settings: Settings) -> None:
-        self._registry, self._request = registry, request
-        references = [request.password_entry, request.key_passphrase_entry, request.socks_password_entry]
-        references += [entry for entry in split_list(request.jump_password_entry) if entry != "-"]
-        scope = Scope(map(canonical_entry, filter(None, references)), split_list(request.secret_entries))
-        # The request lives as long as its sessions, so it must not keep the password.
-        kept = request.model_copy(update={"password": None})
-        self.approval = Approval(kept, *settings, registry.vault, scope)
-        self._timeout = self.approval.bounded_timeout(request.timeout or None)
-        self.sessions: list[Session] = []
+class Opening:
+    def __init__(self, registry: Registry, approval: Approval) -> None:
+        self._registry, self.approval = registry, approval
+        self.timeout = approval.bounded_timeout(approval.request.timeout or None)
+        self._sessions: list[Session] = []
         self._lookups: dict[str, asyncio.Task[Found]] = {}
         self._shared_hops = SharedHops()
         self._guards: defaultdict[str, LockoutGuard] = defaultdict(LockoutGuard)
+
+    async def open_all(self, listed: str, timeout: float, *, only_also_hosts: bool = False) -> list[Outcome]:
+        if not (hosts := list(dict.fromkeys(split_list(listed)))):
+            raise NtmError("invalid_argument", "host: give a name or an address.")
+        self._registry.check_room(len(hosts), self.approval.policy)
+        tasks = [asyncio.create_task(self._open(host, timeout, only_also_hosts)) for host in hosts]
+        try:
+            return await asyncio.gather(*tasks)
+        except BaseException:
+            # Nobody will learn these ids, so the sessions must not stay.
+            for task in tasks:
+                task.cancel()
+            for session in self._sessions:
+                session.close("cancelled")
+            raise
 
     @contextlib.contextmanager
     def recording_denial(self, host: str) -> Iterator[None]:
@@ -72,36 +79,58 @@ class _Opening:
                 self.approval.audit.record("open", error.code, "", host[:300], "model")
             raise
 
-    async def open(self, host: str) -> Outcome:
+    async def _open(self, host: str, timeout: float, only_also_hosts: bool) -> Outcome:
+        request = self.approval.request
         try:
             async with self._registry.planning:
                 with self.recording_denial(host):
-                    route = await plan_route(self._request, host, self.approval.policy)
-            with contextlib.closing(await self._shared_hops.wait_for_turn(route)) as proving:
-                async with self._registry.login_slot(route):
-                    return await self._connect(route, proving)
+                    route = await plan_route(request, host, self.approval.policy)
+                    if only_also_hosts:
+                        _check_covered(route, request)
+            return await self.connect(route, timeout)
         except NtmError as error:
             return Outcome(host=host, error=error)
 
-    async def _connect(self, route: Route, proving: Proving) -> Outcome:
-        entries = {
-            entry for hop in route.hops for entry in (hop.password_entry, hop.passphrase_entry) if entry is not None
-        }
-        lookups = self._start_lookups(entries)
+    async def connect(self, route: Route, timeout: float, earlier: Session | None = None) -> Outcome:
+        """The session takes the place of an `earlier` one, and keeps that place even if its login fails."""
+        if earlier:
+            self._shared_hops.forget_unreachable()
+        with contextlib.closing(await self._shared_hops.wait_for_turn(route)) as proving:
+            async with self._registry.login_slot(route):
+                return await self._connect(route, proving, timeout, earlier)
+
+    async def log_in_again(self, session: Session, timeout: float) -> Status:
+        self._start_lookups(entries := _entries_of(session.route))
+        secrets = {entry: await self._secret_for(session, entry) for entry in entries}
+        try:
+            return await log_in_again(session, secrets, self._guards, timeout)
+        except NtmError as error:
+            session.close(error.code, failure=error)
+            raise
+
+    async def _connect(self, route: Route, proving: Proving, timeout: float, earlier: Session | None) -> Outcome:
+        lookups = self._start_lookups(entries := _entries_of(route))
         if any(lookup.done() for lookup in lookups):
             await asyncio.shield(asyncio.gather(*lookups))  # do not connect for a secret that is known to be missing
-        session = self._registry.start(route, self.approval)
-        self.sessions.append(session)
+        session = self._registry.start(route, self.approval, earlier)
+        self._sessions.append(session)
         try:
             with session.turns.call():
                 # The client connects meanwhile. Its output stays unread until the secrets can be redacted.
                 secrets = {entry: await self._secret_for(session, entry) for entry in entries}
-                status = await log_in(session, secrets, self._guards, self._timeout, proving.note_passed)
+                status = await log_in(session, secrets, self._guards, timeout, proving.note_passed)
             session.record.add("open", "ok", "model")
         except NtmError as error:
-            session.close(error.code, failure=error)
-            self._registry.forget(session)
-            raise await self._explained(error, session, proving) from None
+            closing = session.close(error.code, failure=error)
+            if not earlier:
+                self._registry.forget(session)
+            explained = await self._explained(error, session, proving)
+            if earlier:
+                await asyncio.shield(closing)  # the next try needs its scratch folder
+            raise explained from None
+        except asyncio.CancelledError:
+            session.close("cancelled")
+            raise
         # A jump host that waits for an answer, such as a one-time code, wants one from each member.
         proving.note_passed(len(route.hops) - 1)
         return Outcome(warnings=list(session.warnings)).stands_at(session, status)
@@ -125,13 +154,24 @@ class _Opening:
         return [self._lookups[entry] for entry in entries]
 
     async def _look_up(self, entry: str) -> Found:
-        if entry == PLAINTEXT:
-            found = Found(stores.typeable(self._request.password or "", "`password`"), None)
-        else:
-            found = await self._registry.held_secrets.look_up(entry)
+        found = self.approval.logins.get(entry)
+        is_unchanged = found and (entry == PLAINTEXT or (found.version and found.version == stores.version_of(entry)))
+        if not (found and is_unchanged):
+            found = self.approval.logins[entry] = await self._registry.held_secrets.look_up(entry)
         self.approval.vault.add_stored(found.secret.reveal())
         return found
 
     def cancel_lookups(self) -> None:
         for lookup in self._lookups.values():
             lookup.cancel()
+
+
+def _entries_of(route: Route) -> set[str]:
+    return {entry for hop in route.hops for entry in (hop.password_entry, hop.passphrase_entry) if entry is not None}
+
+
+def _check_covered(route: Route, request: OpenRequest) -> None:
+    if route.protocol == "serial" or not route.target.identity.matches(
+        split_list(request.also_hosts), every_address=True
+    ):
+        raise NtmError("policy_denied", f"also_hosts ({request.also_hosts}) does not cover it. Use open_session.")

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import re
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from weakref import WeakValueDictionary
 
 from ntm.arguments import split_list
@@ -34,6 +34,7 @@ class Registry:
         self._logins = asyncio.Semaphore(MAX_LOGINS)
         self._logins_by_way: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._expiries: dict[str, Expiry] = {}
+        self._reopening: set[str] = set()
         self._closing: set[asyncio.Task[None]] = set()
 
     def live(self) -> list[Session]:
@@ -54,12 +55,13 @@ class Registry:
         async with by_way, self._logins:
             yield
 
-    def start(self, route: Route, approval: Approval) -> Session:
+    def start(self, route: Route, approval: Approval, earlier: Session | None = None) -> Session:
         self.check_room(1, approval.policy)
         closed = [session for session in self.sessions.values() if session.life is Life.CLOSED]
+        closed = [session for session in closed if session.id not in self._reopening]
         for session in sorted(closed, key=lambda session: session.turns.used_at)[:-_KEPT_CLOSED]:
             self.forget(session)
-        session_id = self._new_id(route.target.name)
+        session_id = earlier.id if earlier else self._new_id(route.target.name)
         record = Record(session_id, route, approval)
         try:
             link = self._dial(session_id, route, approval)
@@ -67,10 +69,22 @@ class Registry:
             record.close(error.code, "ntm")
             raise
         session = self.sessions[session_id] = Session(
-            session_id, route, approval, record, link, asyncio.get_running_loop()
+            session_id, route, approval, record, link, asyncio.get_running_loop(), earlier
         )
+        if earlier:
+            self._expiries[session_id].cancel()
         self._expiries[session_id] = Expiry(session, self.forget)
         return session
+
+    @contextlib.contextmanager
+    def reopening(self, session_id: str) -> Iterator[None]:
+        if session_id in self._reopening:
+            raise NtmError("session_busy", "Another call is reopening it. Wait for that one.")
+        self._reopening.add(session_id)
+        try:
+            yield
+        finally:
+            self._reopening.discard(session_id)
 
     def forget(self, session: Session) -> None:
         if self.sessions.pop(session.id, None):

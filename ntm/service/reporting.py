@@ -1,16 +1,19 @@
 """Turns what a call did into the blocks of its result, and only then counts the output as returned."""
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 
 from ntm.dialects.commands import CommandClass
 from ntm.dialogue.state import State
 from ntm.errors import NtmError
+from ntm.service.comparing import compared
+from ntm.service.file_report import file_report
+from ntm.service.keeping import Baseline
 from ntm.service.results import Block, Standing
 from ntm.sessions.outcome import Outcome
 from ntm.sessions.output import excerpt, search
-from ntm.sessions.output.diff import diff
+from ntm.sessions.output.diff import Narrowing
 from ntm.sessions.output.excerpt import Excerpt
 from ntm.sessions.output.patterns import Pattern
 from ntm.sessions.output.unread import Position
@@ -26,49 +29,73 @@ class View:
     context: int = 0
     diff: bool = False
     screen: bool = False
+    ignore: Pattern | None = None
+    baselines: Mapping[str, Baseline] | None = None  # by session, in place of each command's last output
+    counts_only: bool = False  # the output has gone to disk
+    is_file: bool = False
+
+    @property
+    def is_plain(self) -> bool:
+        return not any((self.grep, self.diff, self.screen, self.counts_only, self.is_file))
 
 
 async def blocks_of(outcomes: list[Outcome], view: View, *, compare: bool) -> list[Block]:
     selections: list[Excerpt | None] = [None] * len(outcomes)
-    if view.grep or view.diff or view.screen:
+    if not view.is_plain:
         selections = await asyncio.gather(*(_selection(outcome, view) for outcome in outcomes))
     # Nothing is awaited from here on, so a cancelled call leaves its output for the next.
     return [_block(outcome, selection, compare) for outcome, selection in zip(outcomes, selections, strict=True)]
 
 
 async def _selection(outcome: Outcome, view: View) -> Excerpt | None:
-    """None gives the plain output: a filter must not hide an error, a question or what a guess rests on."""
-    session, position, status = outcome.session, outcome.position, outcome.status
-    if not session or not position or outcome.error or outcome.rejected or outcome.unexpected:
+    """None gives the plain output."""
+    session, position = outcome.session, outcome.position
+    if not session or not position:
         return None
-    if view.screen:
-        rows = (await asyncio.to_thread(session.replay.snapshot())).split("\n")
-        return Excerpt.of_rows([session.masker.text(row) for row in rows])
-    if status.state in (State.QUESTION, State.SECRET, State.QUIET, State.INPUT):
-        return None
-    if view.grep:
-        return await _grep(outcome, session, position, view.grep, view.context)
-    listing = outcome.listing
-    if not listing or listing.earlier_lines is None or listing.earlier_lines.start < session.scrollback.first:
-        outcome.warnings.append("nothing_to_diff")
-        return None
-    changes = await diff(session, listing.earlier_lines, listing.lines, view.context)
-    if session.unread.start < listing.lines.start - 1:  # lines from before the command, which the diff does not show
-        changes.keys["omitted"] = f"{session.unread.start}-{listing.lines.start - 2}"
-    return changes
-
-
-async def _grep(outcome: Outcome, session: Session, position: Position, grep: Pattern, context: int) -> Excerpt | None:
-    state = outcome.status.state
-    stop = position.line if state in (State.PROMPT, State.RUNNING) else position.line + 1
     try:
-        found = await search.grep(
-            session, range(session.unread.start, stop), grep, context, skip=session.stream.echo_line
-        )
+        selection = None if _must_be_read(outcome, view) else await _filtered(outcome, session, position, view)
     except NtmError as error:
         outcome.error = NtmError(error.code, f"{error.message} The output is unread: use terminal_read.")
         outcome.session, outcome.session_id = None, session.id
         return None
+    return selection or (file_report(outcome, session, position) if outcome.first_line else None)
+
+
+def _must_be_read(outcome: Outcome, view: View) -> bool:
+    """A filter must not hide an error, a question or what a guess rests on."""
+    if outcome.error or outcome.rejected or outcome.unexpected:
+        return True
+    return not view.screen and outcome.status.state in (State.QUESTION, State.SECRET, State.QUIET, State.INPUT)
+
+
+async def _filtered(outcome: Outcome, session: Session, position: Position, view: View) -> Excerpt | None:
+    if view.screen:
+        rows = (await asyncio.to_thread(session.replay.snapshot())).split("\n")
+        return Excerpt.of_rows([session.masker.text(row) for row in rows])
+    if view.diff:
+        return await _diff(outcome, session, view)
+    if view.grep:
+        return await _grep(outcome, session, position, view.grep, view.context)
+    if view.counts_only and outcome.has_run_through and not outcome.has_fallen_short:
+        return Excerpt(range(session.unread.start, position.line + 1), numbers=[])
+    return None
+
+
+async def _diff(outcome: Outcome, session: Session, view: View) -> Excerpt | None:
+    if not outcome.has_run_through:
+        outcome.listings = []  # the plain output shows how far it got
+    baseline = view.baselines[session.id] if view.baselines else None
+    changes = await compared(outcome, session, baseline, Narrowing(view.ignore, view.grep, view.context))
+    outcome.has_fallen_short |= bool(baseline) and "nothing_to_diff" in outcome.warnings
+    if changes and session.unread.start < changes.lines.start - 1:  # lines from before the command
+        changes.keys["omitted"] = f"{session.unread.start}-{changes.lines.start - 2}"
+    return changes
+
+
+async def _grep(outcome: Outcome, session: Session, position: Position, grep: Pattern, context: int) -> Excerpt:
+    state = outcome.status.state
+    stop = position.line if state in (State.PROMPT, State.RUNNING) else position.line + 1
+    found = await search.grep(session, range(session.unread.start, stop), grep, context, skip=session.stream.echo_line)
     if state is State.RUNNING:
         outcome.position = position._replace(tail=None)  # it is searched once it is whole
     elif outcome.status.guessed and state is State.PROMPT and position.tail:
@@ -87,8 +114,10 @@ def _block(outcome: Outcome, selection: Excerpt | None, compare: bool) -> Block:
     if position := outcome.position:
         block.excerpt = selection or excerpt.unread_up_to(session, position)
         session.unread.mark_read(position)
-        is_at_prompt = status.is_certain(State.PROMPT) and session.dialogue.is_known_prompt(position.tail or "")
-        block.ends_in_prompt = is_at_prompt and not selection and position.line in block.excerpt.lines
+        is_at_rest = status.is_certain(State.PROMPT) or "tries" in outcome.keys
+        is_at_prompt = is_at_rest and session.dialogue.is_known_prompt(position.tail or "")
+        shows_prompt = not selection or selection.head[-1:] == [(position.tail or "").rstrip()]
+        block.ends_in_prompt = is_at_prompt and shows_prompt and position.line in block.excerpt.lines
     else:
         block.excerpt = outcome.excerpt or Excerpt()
     optional = {
@@ -98,8 +127,11 @@ def _block(outcome: Outcome, selection: Excerpt | None, compare: bool) -> Block:
         "unsent": outcome.unsent,
         "warning": ",".join(dict.fromkeys(outcome.warnings)),
         "reason": status.state is State.CLOSED and session.close_reason,
+        "mode": compare and session.config_mode,  # blocks that are merged show no prompt
         "keyboard": session.turns.operator_has_keyboard and "operator",
     }
+    if outcome.keys:
+        block.keys |= {name: value for name, value in outcome.keys.items() if value is not None}
     block.keys |= {name: value for name, value in optional.items() if value}
     if status.state is State.QUIET and session.dialogue.is_silent_line:
         block.hint = _HOW_TO_WAKE
@@ -112,6 +144,10 @@ def _standing(outcome: Outcome, session: Session) -> Standing:
     status = outcome.status
     if outcome.error or outcome.rejected or outcome.unexpected or outcome.was_interrupted:
         return Standing.FAILED
+    if outcome.has_fallen_short:
+        return Standing.FAILED
+    if "not_matched" in outcome.warnings:
+        return Standing.WAITING
     if outcome.is_done:
         return Standing.OK
     if status.state is State.CLOSED:
@@ -130,8 +166,16 @@ def _was_meant_to_close(session: Session) -> bool:
 
 def _answer(session: Session, found: Excerpt, ends_in_prompt: bool) -> Hashable:
     if found.numbers is not None:
-        return tuple(row.lstrip("0123456789") for row in found.head), found.is_whole or session.id
+        rows = found.head[: -1 if ends_in_prompt else None]
+        prompt = session.dialogue.prompt_length
+        return tuple(_without_names(row, prompt) for row in rows), found.is_whole or session.id
     if not found.is_whole:
         return len(found.lines), tuple(found.head[:1]), excerpt.digest(session.scrollback, found.lines[1:])
     prompt_length = session.dialogue.prompt_length
     return tuple(line[prompt_length(line) :] for line in found.head[: -1 if ends_in_prompt else None])
+
+
+def _without_names(row: str, prompt_length: Callable[[str], int]) -> str:
+    """A row of grep starts with its number, and one of a file with its prompt."""
+    label, _, echo = row.partition(": ")
+    return label + echo[prompt_length(echo) :] if label.startswith("line ") else row.lstrip("0123456789")

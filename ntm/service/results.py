@@ -49,6 +49,7 @@ class Summary(NamedTuple):
     state: str
     guessed: bool
     keyboard: str
+    mode: str  # "" outside a mode for configuring
     read_only: bool
     age_s: int
     idle_s: int

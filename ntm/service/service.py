@@ -4,21 +4,22 @@ import asyncio
 import contextlib
 import functools
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 
 from ntm.connect import serial_ports
 from ntm.connect.request import OpenRequest
 from ntm.credentials.entries import canonical_entry
 from ntm.credentials.secret import Secret
-from ntm.dialogue.state import State
 from ntm.errors import NtmError
-from ntm.keys import RUNS_LINE
 from ntm.masking import redaction
 from ntm.masking.vault import REDACTED
+from ntm.saved.store import Store
 from ntm.service import describing
-from ntm.service.fleet import Action, Members
+from ntm.service.fleet import Members
+from ntm.service.jobs import Job, run_job
+from ntm.service.keeping import Keeper
 from ntm.service.opening import open_sessions
 from ntm.service.registry import Registry
+from ntm.service.reopening import Reopening
 from ntm.service.reporting import View, blocks_of
 from ntm.service.results import Block, Result, Summary
 from ntm.service.seat import Seat
@@ -26,8 +27,6 @@ from ntm.sessions.approval import Settings
 from ntm.sessions.input import guard
 from ntm.sessions.input.secret_writing import write_secret
 from ntm.sessions.input.turns import Ticket
-from ntm.sessions.input.write_order import Write
-from ntm.sessions.input.writing import write
 from ntm.sessions.outcome import Outcome
 from ntm.sessions.output.excerpt import Excerpt
 from ntm.sessions.output.patterns import Pattern
@@ -38,8 +37,9 @@ _PLAIN = View()
 
 
 class Service:
-    def __init__(self, load_settings: Callable[[], Settings], dial: Dial) -> None:
+    def __init__(self, load_settings: Callable[[], Settings], dial: Dial, saved: Store) -> None:
         self._load_settings, self._registry = load_settings, Registry(dial)
+        self._keeper = Keeper(saved)
 
     def warm_up(self) -> None:
         with contextlib.suppress(NtmError):
@@ -49,28 +49,23 @@ class Service:
         return redaction.redact(text, self._registry.vault.distinctive)
 
     async def open(self, request: OpenRequest) -> Result:
-        outcomes = await open_sessions(self._registry, request, self._load_settings)
-        ids = [outcome.session.id for outcome in outcomes if outcome.session]
-        if len(outcomes) == 1:
-            return await _result(outcomes, None)
-        return await _result(outcomes, self._registry.add_group(ids) if ids else "none")
+        return await self._opened(await open_sessions(self._registry, request, self._load_settings))
 
-    async def write(self, listed: str, order: Write, view: View) -> Result:
+    async def reopen(self, listed: str, hosts: str | None, timeout: float | None) -> Result:
         members = Members(self._registry, listed)
-        if not members.group:
-            return await _result(await members.each(_writing(order)), None, view)
-        order = replace(order, is_for_fleet=True)
+        reopening = Reopening(self._registry, self._load_settings, timeout)
+        try:
+            if hosts:
+                session = self._registry.find(self._registry.members(listed)[0])
+                return await self._opened(await reopening.open_others(session, hosts))
+            return await _result(await members.each(lambda session, _: reopening.reopen(session)), members.group)
+        finally:
+            reopening.end()
 
-        def is_change(session: Session) -> bool:
-            if order.key is None:
-                return (order.runs_a_line or session.status.state is State.QUESTION) and guard.is_change(
-                    session, order.lines
-                )
-            return order.key in RUNS_LINE and guard.is_change(session, [""])
-
-        # A match does not show that a change worked, so the first member is waited for to its end.
-        to_the_end = _writing(replace(order, wait_for=None, pager=True))
-        return await _result(await members.one_first(is_change, to_the_end, _writing(order)), members.group, view)
+    async def write(self, listed: str, job: Job) -> Result:
+        members = Members(self._registry, listed)
+        outcomes, view = await run_job(members, job, self._keeper)
+        return await _result(outcomes, members.group, view)
 
     async def write_secret(self, listed: str, entry: str, *, inline: bool, timeout: float | None) -> Result:
         entry = canonical_entry(entry)
@@ -136,16 +131,18 @@ class Service:
     async def close_all(self) -> None:
         await self._registry.close_all()
 
+    async def _opened(self, outcomes: list[Outcome]) -> Result:
+        ids = [outcome.session.id for outcome in outcomes if outcome.session]
+        if len(outcomes) == 1:
+            return await _result(outcomes, None)
+        return await _result(outcomes, self._registry.add_group(ids) if ids else "none")
+
     async def _look(self, listed: str, excerpt_of: Callable[[Session], Awaitable[Excerpt]]) -> Result:
         async def look(session: Session, _: Ticket) -> Outcome:
             return Outcome(session, session.status, excerpt=await excerpt_of(session), is_done=True)
 
         members = Members(self._registry, listed)
         return await _result(await members.each(look), members.group)
-
-
-def _writing(order: Write) -> Action:
-    return lambda session, ticket: write(session, order, ticket)
 
 
 async def _result(outcomes: list[Outcome], group: str | None, view: View = _PLAIN) -> Result:

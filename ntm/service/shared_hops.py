@@ -27,6 +27,12 @@ class SharedHops:
                 return Proving(route, self._proofs, {later: ways[later] for later in ways if later >= index})
         return Proving(route, self._proofs, {})
 
+    def forget_unreachable(self) -> None:
+        """A jump host that was down at one try may be up at the next."""
+        for way, proof in list(self._proofs.items()):
+            if proof.done() and (failure := proof.result()) and failure.code == "connect_failed":
+                del self._proofs[way]
+
     async def _is_proven(self, way: _Way) -> bool:
         """Waits for whoever is trying it."""
         while proof := self._proofs.get(way):

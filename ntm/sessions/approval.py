@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ntm.audit import Records
 from ntm.connect.request import OpenRequest
 from ntm.credentials.entries import Scope
+from ntm.credentials.held import Found
 from ntm.dialects.rulebook import Rulebook
 from ntm.dialogue.answers import LineQuestions
 from ntm.errors import NtmError
@@ -31,6 +32,7 @@ class Approval:
     audit: Records
     vault: Vault
     scope: Scope
+    logins: dict[str, Found] = field(default_factory=dict)  # by entry; a reload may outlast the store's unlocking
     line_questions: LineQuestions = field(default_factory=LineQuestions)
 
     @property

@@ -13,8 +13,17 @@ class Record:
     def __init__(self, session_id: str, route: Route, approval: Approval) -> None:
         self._audit, self._session_id, self._host = approval.audit, session_id, route.target.name
         self._own_keys: set[str] = set()  # the kinds that ntm has sent since anybody else typed
+        self._open_line: tuple[Actor, bool] | None = None  # who sent it, and whether it is a read
         self._withheld: tuple[str, int] | None = None
-        self.add("open", "started", "model", route=str(route), read_only=approval.is_read_only, warnings=route.warnings)
+        self.add(
+            "open",
+            "started",
+            "model",
+            route=str(route),
+            name=route.name,
+            read_only=approval.is_read_only,
+            warnings=route.warnings,
+        )
         runtime, request = approval.policy.runtime, approval.request
         self.transcript: Transcript | None = None
         if runtime.transcripts_enabled:
@@ -34,7 +43,19 @@ class Record:
         """With no `event`, another record covers this input."""
         if event:
             self.add(event, "sent", actor, **details)
+        if "class" in details:
+            self._open_line = actor, details["class"] == "read"
         self._own_keys.clear()
+
+    @property
+    def awaits_result(self) -> bool:
+        return self._open_line is not None
+
+    def add_result(self, outcome: str, *, is_followed: bool = False) -> None:
+        """What became of the latest line. Success goes without saying for a read, and in mid-paste."""
+        line, self._open_line = self._open_line, None
+        if line and not (outcome == "ok" and (line[1] or is_followed)):
+            self.add_if_possible("result", outcome, line[0])
 
     def withhold(self, data: str, line_number: int) -> None:
         """The record of this line has left its text out, which may be a password until the device echoes it."""

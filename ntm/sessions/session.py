@@ -18,6 +18,7 @@ from ntm.keys import ENTER
 from ntm.masking.masker import Masker
 from ntm.masking.rules import mask_rules_of
 from ntm.masking.vault import REDACTED
+from ntm.saved.store import Host
 from ntm.screen.replay import Replay
 from ntm.sessions.approval import Approval
 from ntm.sessions.clock import Alarm, Changes, Clock
@@ -54,27 +55,47 @@ class LoginListener(Protocol):
 
 
 class Session:
-    def __init__(self, session_id: str, route: Route, approval: Approval, record: Record, link: Link, clock: Clock):
+    def __init__(
+        self,
+        session_id: str,
+        route: Route,
+        approval: Approval,
+        record: Record,
+        link: Link,
+        clock: Clock,
+        earlier: "Session | None" = None,
+    ) -> None:
+        """It takes the place, the output and the age of an `earlier` one that has closed."""
         self.id, self.route, self.approval, self.record, self.link = session_id, route, approval, record, link
         self.policy, self.rules, self.now = approval.policy, approval.rules, clock.time
         runtime, request = self.policy.runtime, approval.request
         self.device = " ".join(hop.address for hop in route.hops)
-        self.scrollback = Scrollback(runtime.max_session_buffer_bytes, runtime.output_dir)
+        self.host = Host(route.name, route.target.name, route.target.port)
+        self.scrollback: Scrollback = (
+            earlier.scrollback if earlier else Scrollback(runtime.max_session_buffer_bytes, runtime.output_dir)
+        )
         masks_device = self.policy.defaults.mask_device_secrets
         self.masker = Masker(mask_rules_of(self.rules), approval.vault, self.device, device_secrets=masks_device)
         self.replay = Replay(request.columns, request.rows, record.transcribe_output)
-        self.stream = MaskedStream(self.rules, self.masker, self.replay, self.scrollback.append)
+        self.stream: MaskedStream = MaskedStream(
+            self.rules, self.masker, self.replay, self.scrollback.append, earlier.stream if earlier else None
+        )
         size = Size(request.columns, request.rows)
         self._terminal = Terminal(self.rules, self.stream, size, request.encoding, approval.line_questions)
-        self.turns, self.intent, self.unread, self.results = Turns(clock), Intent(), Unread(), Results(self.masker)
+        self.turns, self.intent = Turns(clock), Intent()
+        self.unread: Unread = earlier.unread if earlier else Unread()
+        self.results: Results = Results(
+            self.masker, self.rules.commands.spelled_out, earlier.results if earlier else None
+        )
         self._changes, self._alarm = Changes(clock), Alarm(clock)
         self._login: LoginListener | None = None
         self._closing: asyncio.Task[None] | None = None
         self.life = Life.CONNECTING
         self.warnings = list(route.warnings)
         self.login_question: LoginQuestion | None = None
-        self.inputs = 0  # by anybody but ntm's own keys for pagers and queries
-        self.opened_at = self.active_at = self.now()
+        self.inputs: int = earlier.inputs + 1 if earlier else 0  # by anybody but ntm's own keys for pagers and queries
+        self.active_at = self.now()
+        self.opened_at: float = earlier.opened_at if earlier else self.active_at
         self.close_reason = ""
         self.failure: NtmError | None = None
 
@@ -98,6 +119,10 @@ class Session:
     def coming_status(self) -> Status:
         """What the status will be if nothing more comes."""
         return self.dialogue.verdict.status if self._is_in_dialogue else self.status
+
+    @property
+    def config_mode(self) -> str:
+        return self.rules.config_mode_in(self.masker.text(self.dialogue.prompt)) if self.is_live else ""
 
     @property
     def settles_at(self) -> float:
@@ -140,6 +165,10 @@ class Session:
         if not self.is_live:
             raise NtmError("session_closed", f"{self.id} has closed. Open a new session.")
         data = self.encode(text)
+        if "class" in details:
+            self.record_result()
+            if details["class"] != "read" and self.dialogue.prompt:
+                details = {**details, "prompt": self.masker.record(self.dialogue.prompt.strip())}
         self.record.add_input(event, actor, details)
         self.link.write(data)
         self.inputs += 1
@@ -153,6 +182,14 @@ class Session:
             shown = details.get("data", REDACTED if secrets else body)
             self.record.transcribe_input(f"{shown}{text[len(body) :]}")
         self._note_input(Stroke(text, display), secrets)
+
+    def record_result(self, *, is_closing: bool = False) -> None:
+        """For a line whose end no call has seen: the operator's, or one that outlasted its call."""
+        if self.record.awaits_result and (line := self.dialogue.entered_line()):
+            if line.is_refused or line.is_finished:
+                self.record.add_result("rejected" if line.is_refused else "ok")
+            elif is_closing:
+                self.record.add_result("unfinished")
 
     async def send_break(self) -> None:
         self.send("", "model", "key", {"key": "break"})
@@ -257,6 +294,7 @@ class Session:
         finally:
             self.life, self.login_question, self._login = Life.CLOSED, None, None
             self.close_reason, self.failure = failure.code if failure else reason, failure
+            self.record_result(is_closing=True)
             self.record.close(self.close_reason, actor)
             self.notify()
             await self.link.close()

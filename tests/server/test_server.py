@@ -12,7 +12,7 @@ async def test_schemas_are_flat_and_short(ntm):
     tools = (await ntm.client.list_tools()).tools
     assert {tool.name for tool in tools} == {
         *("open_session", "terminal_write", "terminal_write_sensitive", "terminal_write_secret"),
-        *("terminal_read", "read_output", "session_status", "close_session"),
+        *("terminal_read", "read_output", "session_status", "close_session", "reopen_session"),
     }
     for tool in tools:
         for schema in tool.input_schema["properties"].values():

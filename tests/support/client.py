@@ -100,7 +100,7 @@ class Terminal:
 
 @contextlib.asynccontextmanager
 async def serving(home: Home, **environment: str) -> AsyncIterator[Ntm]:
-    server = StdioServerParameters(command=NTM, args=["serve"], env=home.environment | environment)
+    server = StdioServerParameters(command=NTM, args=["serve"], env=home.environment | environment, cwd=home.project)
     async with Client(server) as client:
         yield Ntm(client, home)
 

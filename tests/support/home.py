@@ -55,8 +55,8 @@ class Home:
         self.path = folder
         self.config = folder / ".config" / "network-terminal-mcp"
         self.state = folder / ".local" / "state" / "network-terminal-mcp"
-        self.runtime = folder / "run"
-        for needed in (self.config, self.runtime, folder / ".ssh"):
+        self.runtime, self.project = folder / "run", folder / "project"
+        for needed in (self.config, self.runtime, self.project, folder / ".ssh"):
             needed.mkdir(mode=0o700, parents=True)
         self.environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "XDG_RUNTIME_DIR": str(self.runtime)}
         self.environment |= {

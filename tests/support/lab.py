@@ -94,9 +94,9 @@ class Lab:
         self.processes.append(process)
         return process
 
-    async def daemon(self, *argv: object, **environment: str) -> int:
+    async def daemon(self, *argv: object, port: int = 0, **environment: str) -> int:
         """Starts a program with a free port in place of PORT, and waits until it listens."""
-        port = free_port()
+        port = port or free_port()
         process = self.start(*(str(word).replace("PORT", str(port)) for word in argv), **environment)
         await eventually(lambda: is_listening(port) or process.poll() is not None)
         assert process.poll() is None, (self.folder / "daemons.log").read_text()
@@ -120,6 +120,7 @@ class Lab:
         key: Path | None = None,
         host_key: Path | None = None,
         program: Path | str = "/usr/sbin/sshd",
+        port: int = 0,
         **environment: str,
     ) -> int:
         """OpenSSH, with /bin/sh for the switch's user."""
@@ -133,7 +134,7 @@ class Lab:
         authorized.write_text(Path(f"{key}.pub").read_text() if key else "")
         argv = [program, "-De", "-f", "/dev/null", "-p", "PORT", "-h", host_key]
         return await self.daemon(
-            *argv, *(f"-o{setting}" for setting in settings), **self._account(password), **environment
+            *argv, *(f"-o{setting}" for setting in settings), port=port, **self._account(password), **environment
         )
 
     async def agent(self, *keys: Path) -> str:
@@ -145,15 +146,9 @@ class Lab:
         return str(path)
 
     async def frr(self, config: str = "") -> int:
-        """vtysh behind sshd, with a bgpd that listens nowhere. It may dial its neighbours, so keep them on loopback."""
-        sockets = self.folder / "frr"
-        sockets.mkdir()
-        (sockets / "bgpd.conf").write_text(config)
-        (sockets / "vtysh.conf").write_text("")
-        files = ["--vty_socket", sockets, "-f", sockets / "bgpd.conf", "-i", sockets / "pid"]
-        self.start("/usr/lib/frr/bgpd", "--no_zebra", "--skip_runas", "--no_kernel", "-p", "0", "-P", "0", *files)
-        await eventually((sockets / "bgpd.vty").exists)
-        return await self.sshd(f"ForceCommand=env VTYSH_PAGER=less vtysh --vty_socket {sockets} --config_dir {sockets}")
+        router = Router(self, self.folder / "frr", config)
+        await router.start(pager="less")
+        return router.port
 
     async def dropbear(self) -> int:
         key = self.folder / "dropbear_key"
@@ -188,6 +183,39 @@ class Lab:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
                 process.wait()
+
+
+class Router:
+    """vtysh behind sshd, with a bgpd. That may dial its neighbours, so keep them on loopback."""
+
+    def __init__(self, lab: Lab, folder: Path, config: str, bgp_address: str = "", bgp_port: int = 0) -> None:
+        self._lab, self._folder, self.port = lab, folder, free_port()
+        self._listening = ["-p", bgp_port, *(["-l", bgp_address] if bgp_address else [])]
+        folder.mkdir()
+        self.startup_config = folder / "bgpd.conf"
+        self.startup_config.write_text(config)
+        (folder / "vtysh.conf").write_text("")
+        self._host_key = make_key(folder / "host_key")
+
+    async def start(self, pager: str = "") -> None:
+        folder = self._folder
+        files = ["--vty_socket", folder, "-f", self.startup_config, "-i", folder / "pid"]
+        options = ["--no_zebra", "--skip_runas", "--no_kernel", *self._listening, "-P", "0"]
+        self._bgpd = self._lab.start("/usr/lib/frr/bgpd", *options, *files)
+        await eventually((folder / "bgpd.vty").exists)
+        paging = f"VTYSH_PAGER={pager}" if pager else "-u VTYSH_PAGER"
+        shell = f"ForceCommand=env {paging} vtysh --vty_socket {folder} --config_dir {folder}"
+        await self._lab.sshd(shell, host_key=self._host_key, port=self.port)
+        self._sshd = self._lab.processes[-1]
+
+    def power_off(self) -> None:
+        """sshd's children have process groups of their own."""
+        children = Path(f"/proc/{self._sshd.pid}/task/{self._sshd.pid}/children").read_text().split()
+        for group in [self._sshd.pid, *map(int, children), self._bgpd.pid]:
+            os.killpg(group, signal.SIGKILL)
+        self._sshd.wait()
+        self._bgpd.wait()
+        (self._folder / "bgpd.vty").unlink()
 
 
 def scripted(*steps: bytes | float | str) -> Device:

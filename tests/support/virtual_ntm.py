@@ -5,12 +5,14 @@ import contextlib
 import functools
 import inspect
 from collections.abc import Iterator
+from pathlib import Path
 from types import SimpleNamespace
 
 from ntm.audit import Actor
 from ntm.demo.switch import PASSWORD, USER
 from ntm.dialects.files import load_rulebook
 from ntm.policy.settings import Policy
+from ntm.saved.store import Store
 from ntm.server.handlers import Handlers
 from ntm.service.seat import Seat
 from ntm.service.service import Service
@@ -33,7 +35,9 @@ class VirtualNtm:
         self.links, self._records = links or {}, _Records()
         self.policy, self.rules = _default_policy(), load_rulebook()
         self._service = Service(
-            lambda: Settings(self.policy, self.rules, self._records), lambda _, route, __: self.links[route.target.name]
+            lambda: Settings(self.policy, self.rules, self._records),
+            lambda _, route, __: self.links[route.target.name],
+            Store(Path("/nonexistent")),
         )
         self._handlers = Handlers(self._service)
 

@@ -91,6 +91,20 @@ commands:
     - 'no ip|ipv6 routing|unicast-routing|forwarding $'
     - 'ont|onu|epon|gpon ... deactivate|del[ete]|reset|reboot|restart|deregister|disable|restore* ... all'
     - 'no|undo|del[ete]|deactivate|disable ont|onu|service-port|vlan|port|ports|interface ... all $'
+  modes: ['conf[igure] {t[erminal]|private|exclusive} $', 'sy[stem-view]|edit|top|up $']
+  spellings:
+    - 'sh[ow]'
+    - 'sh[ow] ru[nning-config]|star[tup-config]|ver[sion]|int[erfaces]|vl[an]|inv[entory]|conf[iguration]|ro[ute]|span[ning-tree]'
+    - 'sh[ow] ru[nning-config] int[erface]'
+    - 'sh[ow] int[erfaces] stat[us]|desc[ription]|br[ief]|te[rse]'
+    - 'sh[ow] ip|ipv6 ro[ute]|int[erface]'
+    - 'sh[ow] ip|ipv6 ro[ute]|int[erface]|bgp|ospf br[ief]|su[mmary]|nei[ghbors]'
+    - 'sh[ow] bgp|ospf|lldp|cdp su[mmary]|nei[ghbors]'
+    - 'di[splay]'
+    - 'di[splay] cu[rrent-configuration]|sa[ved-configuration]|ver[sion]|int[erface]'
+    - 'di[splay] int[erface] br[ief]|desc[ription]'
+    - 'di[splay] ip ro[uting-table]|int[erface]'
+    - '/exp[ort]'
   prefixes: ['do|do-exec|run|exe[cute]|admin']
   filters:
     - 'i[nclude]|e[xclude]|b[egin]|s[ection]|c[ount]|grep|egrep|no-more|more|json*|xml|format|nz|head|last|tail|wc|sort|uniq|diff'

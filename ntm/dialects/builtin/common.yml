@@ -7,6 +7,7 @@ prompts:
   - '[*!]? ?[A-Z]:[\w.@-]{1,80}(?:>[\w.-]{1,40}){0,12}[#$]' # a path of modes
   - '(?:\w[\w.:/-]{0,60} ?)?[=-]>' # boot loaders and others with an arrow
   - 'admin:'
+config_prompts: ['[\w)] ?\(((?!standby|active|vty)[\w.:/+ ,-]+)\) ?[#>]$', '_(config[\w./:-]*)#$']
 not_prompts:
   - '\[(?i:ok|done|failed|error|success|up|down)\]'
   - '.*(?:<cr>|<\w+ [\w ]+>)'

@@ -6,6 +6,7 @@ line_questions: ['\[y/n\]:?', '\[Y\(yes\)/N\(no\)/C\(cancel\)\]:']
 prompts:
   - '(?:HRP_[A-Z]|\([A-Z]\))?<[A-Za-z0-9][\w.:/@-]{0,80}>'
   - '(?:HRP_[A-Z]|\([A-Z]\))?\[[~*]?[A-Za-z0-9][\w.:/-]{0,120}\]'
+config_prompts: ['^(?:HRP_[A-Z])?\[[~*]?[\w.:/-]+\]()$']
 not_prompts: ['\[V\d{3}R\d{3}\w*\]', '\[edit\]']
 questions: ['\[Y\(yes\)/N\(no\)/C\(cancel\)\]:']
 progress: ['^Now saving the current configuration.*']

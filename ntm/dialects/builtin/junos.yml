@@ -3,6 +3,7 @@ family:
   prompts: ['[\w.-]+@[\w.:-]+[>#]']
 line_questions: ['\[yes,no\] \((?:yes|no)\)']
 prompts: ['[\w.-]{1,40}@[\w.:-]{1,80}%']
+config_prompts: ['^[\w.-]+@[\w.-]+#()$']
 not_prompts: ['\[edit[^\]]*\]']
 errors:
   - '(?:''[^'']*'' )?is ambiguous'

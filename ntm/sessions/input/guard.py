@@ -1,13 +1,17 @@
 """Classes the model's input, and refuses what the session's limits or the policy do not allow."""
 
+import asyncio
+
 from ntm.dialects.commands import CommandClass
 from ntm.dialogue import free_text
 from ntm.dialogue.state import State, Status
 from ntm.errors import NtmError
 from ntm.sessions.input.place import Place, place_of
 from ntm.sessions.input.tokens import expand_secrets
+from ntm.sessions.input.write_order import Write
 from ntm.sessions.session import Session
 
+LINES_AT_A_TIME = 200
 _KEYS_A_PAGER_MAY_TAKE = 8
 
 
@@ -55,27 +59,37 @@ def _class_of_answer(session: Session, status: Status, answer: str) -> CommandCl
     return min(session.intent.command_class, CommandClass.CHANGE)
 
 
-def check_class(session: Session, kind: CommandClass, what: str, *, approved: bool, is_answer: bool = False) -> None:
-    defaults = session.policy.defaults
+def _is_refused(session: Session, kind: CommandClass, *, approved: bool, is_answer: bool) -> bool:
     if kind is not CommandClass.READ and session.approval.is_read_only:
-        remedy = "Open a session without read_only." if defaults.allow_changes else "The policy forbids changes."
+        return True
+    confirms = session.policy.defaults.confirm_commands
+    lowest = CommandClass.CHANGE if confirms == "changes" and not is_answer else CommandClass.DESTRUCTIVE
+    return confirms != "none" and kind >= lowest and not approved
+
+
+def check_class(session: Session, kind: CommandClass, what: str, *, approved: bool, is_answer: bool = False) -> None:
+    if not _is_refused(session, kind, approved=approved, is_answer=is_answer):
+        return
+    if session.approval.is_read_only:
+        allows_changes = session.policy.defaults.allow_changes
+        remedy = "Open a session without read_only." if allows_changes else "The policy forbids changes."
         raise NtmError("read_only", f"{what} is not a known read, and this session is read-only. {remedy}")
-    confirms_changes = defaults.confirm_commands == "changes" and not is_answer
-    lowest = CommandClass.CHANGE if confirms_changes else CommandClass.DESTRUCTIVE
-    if defaults.confirm_commands != "none" and kind >= lowest and not approved:
-        raise NtmError(
-            "sensitive_command",
-            f"{what} is {'destructive' if kind is CommandClass.DESTRUCTIVE else 'a change'}, and was not run. "
-            "If the user wants it, send it with terminal_write_sensitive.",
-        )
+    raise NtmError(
+        "sensitive_command",
+        f"{what} is {'destructive' if kind is CommandClass.DESTRUCTIVE else 'a change'}, and was not run. "
+        "If the user wants it, send it with terminal_write_sensitive.",
+    )
 
 
-def check_paste(session: Session, status: Status, lines: list[str], *, approved: bool) -> None:
+async def check_paste(session: Session, status: Status, order: Write) -> None:
     """Judges every line before the first is sent. Each is judged again in its turn."""
     rules, place = session.rules, place_of(session, status)
     text = session.dialogue.free_text if place is Place.FREE_TEXT else None
-    for number, line in enumerate(lines, 1):
-        if number == 1 and place is Place.SECRET:
+    classify = session.dialogue.commands.classify
+    for number, line in enumerate(order.lines, 1):
+        if not number % LINES_AT_A_TIME:
+            await asyncio.sleep(0)  # a long file must not hold up the other sessions
+        if number == 1 and (place is Place.SECRET or order.allow_plaintext):
             continue
         session.encode(line)
         expand_secrets(session, line, in_free_text=text is not None)
@@ -83,10 +97,11 @@ def check_paste(session: Session, status: Status, lines: list[str], *, approved:
             text = None if text.is_ended_by(line) else text
             continue
         text = free_text.begun_by(line, rules)
-        kind = class_of(session, status, line) if number == 1 else session.dialogue.commands.classify(line)
-        if kind is not CommandClass.READ and not line.rstrip().endswith("?"):
-            what = f"Line {number} ({session.masker.text(line)[:80].strip()})"
-            check_class(session, kind, what, approved=approved, is_answer=number == 1 and place is Place.ANSWER)
+        kind = class_of(session, status, line) if number == 1 else classify(line)
+        is_answer = number == 1 and place is Place.ANSWER
+        if _is_refused(session, kind, approved=order.approved, is_answer=is_answer) and not line.rstrip().endswith("?"):
+            what = f"Line {order.skipped_lines + number} ({session.masker.text(line)[:80].strip()})"
+            check_class(session, kind, what, approved=order.approved, is_answer=is_answer)
 
 
 def is_change(session: Session, lines: list[str]) -> bool:
@@ -102,5 +117,5 @@ def is_change(session: Session, lines: list[str]) -> bool:
         if (first := lines_that_enter_would_run(session, lines[0])) is None:
             return True
         lines = [*first, *lines[1:]]
-    commands = [line for line in lines if not line.rstrip().endswith("?")]
+    commands = (line for line in lines if not line.rstrip().endswith("?"))
     return any(session.dialogue.commands.classify(line) > CommandClass.READ for line in commands)

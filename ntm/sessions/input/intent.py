@@ -8,6 +8,15 @@ class Intent:
         self.command, self.command_class = "", CommandClass.CHANGE  # what a question belongs to
         self._composed_at: int | None = None  # these count the session's inputs
         self._approved_at: int | None = None
+        self._prompt_before_takeover = ""
+
+    def note_takeover(self, prompt: str) -> None:
+        self._prompt_before_takeover = self._prompt_before_takeover or prompt
+
+    def take_prompt_before_takeover(self) -> str:
+        """Where the model believes the device to be, if the operator has had the keyboard since it last wrote."""
+        prompt, self._prompt_before_takeover = self._prompt_before_takeover, ""
+        return prompt
 
     def note_command(self, command: str, kind: CommandClass) -> None:
         self.command, self.command_class = command, kind

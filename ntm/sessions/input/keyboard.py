@@ -39,6 +39,7 @@ class Keyboard:
         self._last_text = ""  # since the last control key
         self._has_dropped_enter = False
         session.turns.give_to_operator()
+        session.intent.note_takeover(session.dialogue.prompt)
         session.withdraw_unsent("operator")
         session.notify()
 
@@ -65,6 +66,7 @@ class Keyboard:
         finally:
             self._drop_unsent()
             session.turns.give_back()
+            session.record_result()
             session.record.add_if_possible("takeover", "returned", "operator")
             session.notify()
 

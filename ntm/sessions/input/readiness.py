@@ -1,5 +1,6 @@
 """Refuses input for which a session is not ready, or that the model would be typing blind."""
 
+from ntm.dialogue.prompts import has_counted_on
 from ntm.dialogue.state import ASKING, State, Status
 from ntm.errors import NtmError
 from ntm.sessions.input.place import Place, place_of
@@ -26,6 +27,14 @@ def check_usable(session: Session) -> None:
     session.turns.check_ticket(session.turns.ticket())
     if session.life is Life.CONNECTING and not session.login_question:
         raise NtmError("session_busy", "The login is still under way. Wait with terminal_read.")
+
+
+def check_prompt_has_not_moved(session: Session) -> None:
+    """Refuses once."""
+    before, now = session.intent.take_prompt_before_takeover(), session.dialogue.prompt
+    if before and before.strip() != now.strip() and not has_counted_on(before, now):
+        was, stands = (session.masker.text(prompt).strip() for prompt in (before, now))
+        raise _busy(f"The operator took the keyboard at `{was}` and left it at `{stands}`. Read this, then decide.")
 
 
 def check_question_was_shown(session: Session, status: Status, called_at: int) -> None:

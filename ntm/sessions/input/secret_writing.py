@@ -46,7 +46,9 @@ async def write_secret(
     try:
         readiness.check_usable(session)
         async with session.turns.take(ticket, timeout):
-            _check(session, await settle(session), entry, inline)
+            status = await settle(session)
+            readiness.check_prompt_has_not_moved(session)
+            _check(session, status, entry, inline)
             secret = await look_up()
             status = await settle(session)
             _check(session, status, entry, inline)  # the device may have given up meanwhile
@@ -59,7 +61,9 @@ async def write_secret(
             status = await wait(session, timeout)
     except NtmError as error:
         session.record.add_if_possible("secret", error.code, "model", entry=entry)
-        if error.code in ("not_secret_prompt", "session_closed"):
+        if error.code in ("not_secret_prompt", "session_closed") or (
+            error.code == "session_busy" and not session.turns.is_taken
+        ):
             return Outcome(error=error).stands_at(session, session.status)
         return Outcome(session_id=session.id, error=error)
     return Outcome(error=session.failure, was_sent=True).take_result(session, status).stands_at(session, status)

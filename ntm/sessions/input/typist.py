@@ -168,6 +168,8 @@ class Typist:
             details["class"] = str(kind)
         if not enter:
             details["enter"] = False
+        if origin := self._order.origin:
+            details |= {"file": origin.name, "line": origin.skipped_lines + self.sent_lines + 1}
         display = text if expanded.secrets else None
         sent = expanded.text + keys.ENTER if enter else expanded.text
         session.send(sent, "model", "write", details, display=display, secrets=expanded.secrets)

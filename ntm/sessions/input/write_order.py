@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ntm import keys
 from ntm.errors import NtmError
@@ -9,6 +10,13 @@ from ntm.sessions.output.patterns import Pattern
 from ntm.sessions.output.unread import next_moment
 
 BREAK = "break"
+
+
+class Origin(NamedTuple):
+    """The file that the lines are from."""
+
+    name: str
+    skipped_lines: int
 
 
 @dataclass(frozen=True)
@@ -25,7 +33,13 @@ class Write:
     allow_plaintext: bool = False
     allow_output: Pattern | None = None
     is_for_fleet: bool = False
+    needs_certain_prompt: bool = False
+    origin: Origin | None = None
     called_at: int = field(default_factory=next_moment)
+
+    @property
+    def skipped_lines(self) -> int:
+        return self.origin.skipped_lines if self.origin else 0
 
     @property
     def runs_a_line(self) -> bool:
@@ -39,7 +53,7 @@ class Write:
     @property
     def fails_safe(self) -> bool:
         """Something is to follow a change without the model having read its reply."""
-        return self.is_for_fleet or len(self.lines) > 1
+        return self.is_for_fleet or len(self.lines) > 1 or bool(self.origin)
 
     @property
     def is_one_key(self) -> bool:

@@ -6,12 +6,12 @@ from ntm import keys
 from ntm.dialects.commands import CommandClass
 from ntm.dialogue.state import State, Status
 from ntm.errors import NtmError
-from ntm.sessions.input import guard, readiness
+from ntm.sessions.input import guard, readiness, unsent
 from ntm.sessions.input.place import Place, place_of
 from ntm.sessions.input.turns import Ticket
 from ntm.sessions.input.typist import Typist
 from ntm.sessions.input.write_order import BREAK, Write
-from ntm.sessions.outcome import Outcome
+from ntm.sessions.outcome import Drawn, Outcome
 from ntm.sessions.output.results import Expectation
 from ntm.sessions.output.watch import Watch
 from ntm.sessions.session import Session
@@ -25,6 +25,8 @@ async def write(session: Session, order: Write, ticket: Ticket) -> Outcome:
         return writer.finished(await (writer.paste() if order.key is None else writer.press(order.key)))
     except NtmError as error:
         return writer.failed(error)
+    finally:
+        writer.record_unsent()
 
 
 class _Writer:
@@ -39,9 +41,18 @@ class _Writer:
         outcome.was_sent, outcome.error = True, self._session.failure
         outcome.was_interrupted = self._order.key is None and self._typist.was_interrupted
         outcome.unsent = len(self._order.lines) - self._typist.sent_lines
-        if len(self._order.lines) > 1:
-            outcome.listing = None  # it would be the last line's alone
-        return outcome.stands_at(self._session, status)
+        return self._with_counts(outcome.stands_at(self._session, status))
+
+    def record_unsent(self) -> None:
+        if 0 < self._typist.sent_lines < len(self._order.lines):
+            unsent.record_unsent(self._session, self._order, self._typist.sent_lines)
+
+    def _with_counts(self, outcome: Outcome) -> Outcome:
+        if self._order.origin:
+            outcome.keys["sent"] = self._typist.sent_lines
+            if outcome.unsent:
+                outcome.keys["from_line"] = self._order.skipped_lines + self._typist.sent_lines + 1
+        return outcome
 
     def failed(self, error: NtmError) -> Outcome:
         session, outcome, typist = self._session, self._outcome, self._typist
@@ -51,7 +62,7 @@ class _Writer:
         outcome.error, outcome.session_id = error, session.id
         if typist.sent_lines:
             outcome.was_sent, outcome.unsent = True, len(self._order.lines) - typist.sent_lines
-            return outcome.stands_at(session, session.status)
+            return self._with_counts(outcome.stands_at(session, session.status))
         # Another write has the first claim on its own reply.
         if error.code == "session_closed" or (error.code == "session_busy" and not session.turns.is_taken):
             return outcome.stands_at(session, session.status)
@@ -82,11 +93,14 @@ class _Writer:
             self._expect(1)
         if is_own_line and key not in keys.STOPS:
             session.intent.note_composing(session.inputs, approved=False)
-        return self._note(await self._wait(start, is_last=True))
+        status = await self._wait(start, is_last=True)
+        self._outcome.take_result(session, status)
+        return status
 
     async def _check_key_that_answers(self, key: str) -> dict[str, object]:
         session, order = self._session, self._order
         status = await self._settle()  # so that the line shows what earlier keys did to it
+        readiness.check_prompt_has_not_moved(session)
         if key in " \r\n" and not order.force:
             readiness.check_question_was_shown(session, status, order.called_at)
         return self._typist.judge_pending_line(status) if key in keys.RUNS_LINE else {}
@@ -99,6 +113,7 @@ class _Writer:
             if order.is_one_key:
                 session.turns.interrupt()
             self._typist.begin()
+            self._outcome.first_line = session.scrollback.next if order.origin else 0
             for place, line in enumerate(order.lines, 1):
                 status, may_go_on = await self._type_line(place, line, status)
                 if not may_go_on:
@@ -112,7 +127,10 @@ class _Writer:
         readiness.check_usable(session)
         after_help = await typist.type_line(line, status, enter=order.enter or not is_last)
         self._expect(place)
-        status = self._note(after_help or await self._wait(start, is_last=is_last))
+        status = after_help or await self._wait(start, is_last=is_last)
+        outcome.take_result(session, status, is_last=is_last)
+        if order.origin:
+            self._note_output(place, start, status)
         if typist.has_kept_enter and status.state is State.INPUT:
             outcome.warnings.append("enter_not_sent")
         if is_last:
@@ -129,21 +147,30 @@ class _Writer:
     async def _check_before_typing(self) -> Status:
         session, order = self._session, self._order
         limit = session.policy.runtime.max_write_bytes
-        if sum(len(line.encode(errors="replace")) + 1 for line in order.lines) - 1 > limit:
-            raise NtmError("limit_exceeded", f"data is over max_write_bytes ({limit}). Send it in parts.")
+        if not order.origin and sum(len(line.encode(errors="replace")) + 1 for line in order.lines) - 1 > limit:
+            raise NtmError("limit_exceeded", f"data is over max_write_bytes ({limit}). Send it in parts, or as a file.")
         status = await self._settle()
+        readiness.check_prompt_has_not_moved(session)
         if session.link.unsent_bytes > limit // 2:
             raise NtmError("session_busy", "The device has not taken the earlier input yet. Wait with terminal_read.")
+        self._check_ready(status)
+        if len(order.lines) > 1:
+            await guard.check_paste(session, status, order)
+        if len(order.lines) >= guard.LINES_AT_A_TIME:  # time has passed
+            self._check_ready(status := await self._settle())
+        return status
+
+    def _check_ready(self, status: Status) -> None:
+        session, order = self._session, self._order
         if order.needs_prompt and status.state is not State.PROMPT:
             hint = 'Write to it alone; key="y" or force=true answers a whole group\'s question.'
             raise NtmError("session_busy", f"Skipped: not at a prompt. {hint}")
+        if order.needs_certain_prompt and not status.is_certain(State.PROMPT):
+            raise NtmError("session_busy", "Nothing was sent. until needs a prompt that is no guess.")
         if not order.force and order.runs_a_line:
             readiness.check_ready_for_line(session, status, order.lines[0], order.called_at)
         elif not order.force:
             readiness.check_question_was_shown(session, status, order.called_at)
-        if len(order.lines) > 1:
-            guard.check_paste(session, status, order.lines, approved=order.approved)
-        return status
 
     async def _settle(self) -> Status:
         session = self._session
@@ -161,11 +188,16 @@ class _Writer:
 
     def _expect(self, place: int) -> None:
         session, order = self._session, self._order
-        session.results.expect(session.dialogue.line_number, Expectation(place, order.fails_safe, order.allow_output))
+        expectation = Expectation(place, order.fails_safe, order.allow_output, order.skipped_lines)
+        session.results.expect(session.dialogue.line_number, expectation)
 
-    def _note(self, status: Status) -> Status:
-        self._outcome.take_result(self._session, status)
-        return status
+    def _note_output(self, place: int, echo_line: int, status: Status) -> None:
+        """`echo_line` is where the prompt stood. Anything below it but the echo is output, or a message."""
+        scrollback = self._session.scrollback
+        lines = range(echo_line + 1, scrollback.next)
+        has_output = lines and any(text.strip() for _, text in scrollback.pieces(lines.start, lines.stop))
+        if has_output or not self._takes_next_line(status):
+            self._outcome.drawn.append(Drawn(self._order.skipped_lines + place, echo_line, lines))
 
     async def _wait(self, start: int, *, is_last: bool) -> Status:
         session, pattern = self._session, self._order.wait_for

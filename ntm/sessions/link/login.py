@@ -35,6 +35,14 @@ async def log_in(
     return status
 
 
+async def log_in_again(
+    session: Session, secrets: dict[str, Secret], guards: defaultdict[str, LockoutGuard], timeout: float
+) -> Status:
+    """On a line that has stayed up."""
+    passwords = Passwords(session, secrets, guards)
+    return await _attempt(session, passwords, InBandLogin(session, passwords), session.now() + timeout)
+
+
 async def _attempt(session: Session, passwords: Passwords, in_band: InBandLogin, deadline: float) -> Status:
     has_opened = False
     try:

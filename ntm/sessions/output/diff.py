@@ -1,91 +1,98 @@
-"""`diff`: what differs between two outputs of one command, in about linear time."""
+"""What differs between two outputs of one command, as rows for a reply."""
 
-import asyncio
-import difflib
-from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterator
+import time
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from ntm.sessions.output.excerpt import MAX_LINES, Excerpt
-from ntm.sessions.session import Session
+from ntm.masking.masked_text import MaskedText
+from ntm.sessions.output.edits import changes
+from ntm.sessions.output.excerpt import MAX_LINES
+from ntm.sessions.output.patterns import Pattern
 
-_MAX_EXACT_WORK = 250_000  # difflib is quadratic, so larger gaps count as replaced whole
-Change = tuple[range, range]
-
-
-async def diff(session: Session, earlier: range, later: range, context: int) -> Excerpt:
-    old, new = (
-        "".join(text for _, text in session.scrollback.pieces(lines.start, lines.stop)) for lines in (earlier, later)
-    )
-    if old == new:
-        return Excerpt(later, numbers=[], keys={"changed": 0})
-    return await asyncio.to_thread(_describe, old.split("\n")[:-1], new.split("\n")[:-1], later, context)
+_MATCH_S = 5.0  # for all the lines
 
 
-def _describe(old: list[str], new: list[str], later: range, context: int) -> Excerpt:
-    found = list(changes(old, new))
+@dataclass(frozen=True)
+class Narrowing:
+    ignore: Pattern | None = None
+    grep: Pattern | None = None
+    context: int = 0
+
+
+class Difference(NamedTuple):
+    rows: list[tuple[int, str]]  # each with its place in the new text; one more than fit, if there are more
+    changed: int
+    matches: int  # of the changed lines, those that `grep` kept
+
+
+class _Side(NamedTuple):
+    shown: list[str]
+    places: list[int]  # of the lines that take part
+    keys: list[str]  # what is compared of those
+
+
+def difference(old: MaskedText, new: MaskedText, narrowing: Narrowing) -> Difference:
+    """It is slow for a long text, and safe to run in a thread."""
+    numbers: dict[str, int] = {}
+    old_keys, new_keys = old.comparable(numbers), new.comparable(numbers)
+    if old_keys == new_keys:
+        return Difference([], 0, 0)
+    deadline = time.monotonic() + _MATCH_S
+    before, after = _side(old, old_keys, narrowing, deadline), _side(new, new_keys, narrowing, deadline)
+    found = [
+        ([before.places[index] for index in removed], [after.places[index] for index in added], _place(after, added))
+        for removed, added in changes(before.keys, after.keys)
+    ]
+    changed = sum(len(removed) + len(added) for removed, added, _ in found)
+    if grep := narrowing.grep:
+        found = [
+            (_matching(before, removed, grep, deadline), _matching(after, added, grep, deadline), place)
+            for removed, added, place in found
+        ]
+    hunks = [_Hunk(*hunk) for hunk in found if hunk[0] or hunk[1]]
+    matches = sum(len(hunk.removed) + len(hunk.added) for hunk in hunks)
+    return Difference(_rows(before.shown, after.shown, hunks, narrowing.context), changed, matches)
+
+
+class _Hunk(NamedTuple):
+    removed: list[int]
+    added: list[int]
+    place: int  # in the new text
+
+
+def _side(text: MaskedText, comparable: str, narrowing: Narrowing, deadline: float) -> _Side:
+    shown, keys = text.text.split("\n")[:-1], comparable.split("\n")[:-1]
+    if not narrowing.ignore:
+        return _Side(shown, list(range(len(keys))), keys)
+    kept = [narrowing.ignore.without_matches(key, deadline - time.monotonic()) for key in keys]
+    # A line of which nothing is left may come or go.
+    places = [index for index, key in enumerate(kept) if key.strip() or key == keys[index]]
+    return _Side(shown, places, [kept[index] for index in places])
+
+
+def _place(side: _Side, added: range) -> int:
+    return side.places[added.start] if added.start < len(side.places) else len(side.shown)
+
+
+def _matching(side: _Side, places: list[int], grep: Pattern, deadline: float) -> list[int]:
+    return [index for index in places if grep.find(side.shown[index], deadline - time.monotonic()) >= 0]
+
+
+def _rows(old: list[str], new: list[str], hunks: list[_Hunk], context: int) -> list[tuple[int, str]]:
     rows: list[tuple[int, str]] = []
     shown_to = 0
-    for position, (removed, added) in enumerate(found):
+    for position, (removed, added, place) in enumerate(hunks):
         if len(rows) > MAX_LINES:
             break
-        before = list(range(max(shown_to, added.start - context), added.start))
+        before = set(range(max(shown_to, place - context), place))
         # An indented line means little without the heading of its section.
-        if (new[added.start] if added else old[removed.start]).startswith(" "):
-            headings = (index for index in range(added.start - 1, shown_to - 1, -1) if new[index][:1].strip())
-            before = sorted({*before, *[index for index in [next(headings, -1)] if index >= 0]})
-        following = found[position + 1][1].start if position + 1 < len(found) else len(new)
-        shown_to = min(added.stop + context, following)
-        rows += [(index, f"  {new[index]}") for index in before]
-        rows += [(added.start, f"- {old[index]}") for index in removed[: MAX_LINES + 1]]
+        if (new[added[0]] if added else old[removed[0]]).startswith(" "):
+            headings = (index for index in range(place - 1, shown_to - 1, -1) if new[index][:1].strip())
+            before.update(index for index in [next(headings, -1)] if index >= 0)
+        end = added[-1] + 1 if added else place
+        shown_to = min(end + context, hunks[position + 1].place if position + 1 < len(hunks) else len(new))
+        rows += [(index, f"  {new[index]}") for index in sorted(before)]
+        rows += [(place, f"- {old[index]}") for index in removed[: MAX_LINES + 1]]
         rows += [(index, f"+ {new[index]}") for index in added[: MAX_LINES + 1]]
-        rows += [(index, f"  {new[index]}") for index in range(added.stop, shown_to)]
-    return Excerpt(
-        later,
-        [text for _, text in rows[:MAX_LINES]],
-        is_whole=len(rows) <= MAX_LINES,
-        numbers=[later.start + index for index, _ in rows[:MAX_LINES]],
-        keys={"changed": sum(len(removed) + len(added) for removed, added in found)},
-    )
-
-
-def changes(old: list[str], new: list[str]) -> Iterator[Change]:
-    """Patience diff: lines that occur once on each side anchor the comparison."""
-    old_start = new_start = 0
-    for old_stop, new_stop in [*_anchors(old, new), (len(old), len(new))]:
-        if old_stop > old_start or new_stop > new_start:
-            yield from _changes_in_gap(old, new, range(old_start, old_stop), range(new_start, new_stop))
-        old_start, new_start = old_stop + 1, new_stop + 1
-
-
-def _changes_in_gap(old: list[str], new: list[str], left: range, right: range) -> Iterator[Change]:
-    while left and right and old[left[0]] == new[right[0]]:
-        left, right = left[1:], right[1:]
-    while left and right and old[left[-1]] == new[right[-1]]:
-        left, right = left[:-1], right[:-1]
-    if 1 < len(left) * len(right) <= _MAX_EXACT_WORK:
-        matcher = difflib.SequenceMatcher(None, old[left.start : left.stop], new[right.start : right.stop])
-        for action, old_from, old_to, new_from, new_to in matcher.get_opcodes():
-            if action != "equal":
-                yield left[old_from:old_to], right[new_from:new_to]
-    elif left or right:
-        yield left, right
-
-
-def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
-    """The longest run, in order on both sides, of lines that are unique on both."""
-    old_counts, new_counts = Counter(old), Counter(new)
-    places = {line: index for index, line in enumerate(old) if old_counts[line] == 1}
-    pairs = [(places[line], index) for index, line in enumerate(new) if new_counts[line] == 1 and line in places]
-    tops: list[int] = []
-    top_pairs: list[int] = []
-    previous: list[int] = []
-    for index, (place, _) in enumerate(pairs):
-        pile = bisect_left(tops, place)
-        previous.append(top_pairs[pile - 1] if pile else -1)
-        tops[pile : pile + 1], top_pairs[pile : pile + 1] = [place], [index]
-    anchors, index = [], top_pairs[-1] if top_pairs else -1
-    while index >= 0:
-        anchors.append(pairs[index])
-        index = previous[index]
-    return anchors[::-1]
+        rows += [(index, f"  {new[index]}") for index in range(end, shown_to)]
+    return rows[: MAX_LINES + 1]

@@ -31,8 +31,17 @@ class Pattern:
         try:
             found = self._compiled.search(text, start, timeout=max(timeout_s, 1e-6), concurrent=True)
         except TimeoutError:
-            raise NtmError("limit_exceeded", f"{self._argument} takes too long to match. Simplify it.") from None
+            raise self._too_slow() from None
         return found.start() if found else -1
+
+    def without_matches(self, text: str, timeout_s: float) -> str:
+        try:
+            return self._compiled.sub("", text, timeout=max(timeout_s, 1e-6))
+        except TimeoutError:
+            raise self._too_slow() from None
+
+    def _too_slow(self) -> NtmError:
+        return NtmError("limit_exceeded", f"{self._argument} takes too long to match. Simplify it.")
 
 
 def _repeats(source: str) -> int:

@@ -1,5 +1,6 @@
 """Turns a dialogue's events into masked text: finished lines, the unfinished one, and the replay."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 
 from ntm import keys
@@ -14,16 +15,26 @@ from ntm.screen.replay import Replay
 _MAX_TYPED_SECRETS = 32
 _MAX_CHECKED_FOR_PIECES = 4096
 _SHORTEST_TYPED_SECRET = 4
+_MAX_REDACTED = 100_000
 PromptLength = Callable[[str], int]
 
 
 class MaskedStream:
-    def __init__(self, rules: Rulebook, masker: Masker, replay: Replay, on_lines: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        rules: Rulebook,
+        masker: Masker,
+        replay: Replay,
+        on_lines: Callable[[str], None],
+        earlier: "MaskedStream | None" = None,
+    ) -> None:
+        """It goes on from an `earlier` one, if the session is opened again."""
         self._rules, self._masker, self._replay, self._on_lines = rules, masker, replay, on_lines
         self.tail = ""  # the unfinished line
         self.echo_line = 0  # the number of the line on which the latest echo ends
         self.output_line = 0  # and of the first line that can be output
-        self._line_count = 0
+        self._line_count: int = earlier._line_count if earlier else 0
+        self._redacted: deque[tuple[int, str]] = earlier._redacted if earlier else deque(maxlen=_MAX_REDACTED)
         self._line = CursorLine("", "", 0, Role.OUTPUT)
         self._undrawn: list[str] = []  # lines that the replay has not had yet
         self._typed = Typed("", "", "", is_new=True, is_entered=True, is_secret=False)
@@ -67,6 +78,12 @@ class MaskedStream:
         if values := [value.strip() for value in secrets if value.strip()]:
             self._masker.expect_echo_of(values)
             self._remember(values)
+
+    def redacted_in(self, lines: range) -> list[str]:
+        """What each <redacted> of these lines hides; nothing if some have been forgotten."""
+        if len(self._redacted) == _MAX_REDACTED and self._redacted[0][0] >= lines.start:
+            return []
+        return [value for number, value in self._redacted if number in lines]
 
     def without_typed_secrets(self, text: str) -> str:
         """An editor that scrolls sideways shows any part of a secret that was typed in this session."""
@@ -155,6 +172,9 @@ class MaskedStream:
 
     def _emit(self, lines: str) -> None:
         if lines:
+            lines, redacted = self._masker.unmarked(lines)
+            if redacted:
+                self._redacted.extend((self._line_count + 1 + offset, value) for offset, value in redacted)
             self._undrawn.append(lines)
             self._line_count += lines.count("\n")
             self._on_lines(lines)

@@ -13,6 +13,8 @@ from ntm.errors import NtmError
 class Transcript:
     def __init__(self, folder: Path, session_id: str, columns: int, rows: int) -> None:
         self.path = folder / f"{time.strftime('%Y%m%dT%H%M%S')}-{session_id}.cast"
+        while self.path.exists():  # the session was opened again within the second
+            self.path = self.path.with_stem(f"{self.path.stem}+")
         self._started = time.monotonic()
         try:
             self._file = open(paths.open_private(self.path), "wb", buffering=0)  # noqa: SIM115

@@ -42,6 +42,13 @@ class Unread:
             self._shown = {sight: at for sight, at in self._shown.items() if sight.inputs >= position.sight.inputs}
             self._shown[position.sight] = next_moment()
 
+    def skip_to(self, line: int) -> range:
+        """Returns the lines that are passed over."""
+        skipped = range(self.start, line)
+        if skipped:
+            self.start, self.shown_tail = line, ""
+        return skipped
+
     def has_shown(self, sight: Sight, *, before: int) -> bool:
         """A call that was made before a question was shown cannot be its answer, even if it runs afterwards."""
         return self._shown.get(sight, before) < before

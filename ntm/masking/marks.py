@@ -1,0 +1,36 @@
+"""Remembers what each <redacted> of the output hides, so that it can be compared and saved."""
+
+import re
+
+from ntm.masking.vault import REDACTED
+
+_MARKED = re.compile(r"<redacted(?:\x00(\d+))?>")
+_MAX_VALUES = 4096
+
+
+class Marks:
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self._values: list[str] = []
+
+    def stand_in_for(self, value: str) -> str:
+        value = _MARKED.sub(self._value_of, value)
+        if value not in self._numbers:
+            if len(self._values) >= _MAX_VALUES:
+                return REDACTED
+            self._numbers[value] = len(self._values)
+            self._values.append(value)
+        return f"<redacted\0{self._numbers[value]}>"
+
+    def taken_out(self, text: str) -> tuple[str, list[tuple[int, str]]]:
+        """The text without marks, and for each <redacted> its line, from 0, and what it hides."""
+        if "<redacted" not in text:
+            return text, []
+        hidden, line, done = [], 0, 0
+        for found in _MARKED.finditer(text):
+            line, done = line + text.count("\n", done, found.start()), found.start()
+            hidden.append((line, self._value_of(found)))
+        return _MARKED.sub(REDACTED, text), hidden
+
+    def _value_of(self, found: re.Match[str]) -> str:
+        return self._values[int(found[1])] if found[1] else REDACTED
