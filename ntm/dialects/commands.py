@@ -35,10 +35,11 @@ def _table(dialects: Sequence[Commands], name: str) -> Table:
 
 
 class Classifier:
-    def __init__(self, every: Sequence[Commands], own: Sequence[Commands]) -> None:
+    def __init__(self, every: Sequence[Commands], own: Sequence[Commands], *, in_config: bool = False) -> None:
         """`own` are the dialects of the device's possible families. Only they can make a command milder."""
         self._classes = {kind: _table(own, str(kind)) for kind in (CommandClass.READ, CommandClass.CHANGE)}
         self._classes[CommandClass.DESTRUCTIVE] = _table(every, "destructive")
+        self._further_reads, self._in_config = _table(own, "read_outside_config"), in_config
         self._prefixes, self._own_prefixes = _table(every, "prefixes"), _table(own, "prefixes")
         self._hops, self._remote_logins = _table(every, "hops"), _table(every, "remote_logins")
         self._remarks, self._filters = _table(own, "remarks"), _table(own, "filters")
@@ -70,7 +71,9 @@ class Classifier:
 
     def is_listed(self, line: str) -> bool:
         words = _words(line)
-        return not self._remarks.weight(words) and any(table.weight(words) for table in self._classes.values())
+        return not self._remarks.weight(words) and any(
+            table.weight(words) for table in (*self._classes.values(), self._further_reads)
+        )
 
     def only_changes_mode(self, line: str) -> bool:
         return bool(self._modes.weight(_words(line)))
@@ -103,13 +106,14 @@ class Classifier:
         for separator, stage in _stages(_HARMLESS_REDIRECTION.sub("", line)):
             words = _words(stage)
             if separator.endswith("|") and self._writing_filters.weight(words):
-                worst = max(worst, CommandClass.CHANGE)
+                worst = max(worst, CommandClass.CHANGE, self._known_class(stage, CommandClass.CHANGE, depth))
             elif separator.endswith("|") and self._filters.weight(words):
                 in_filter = True
             elif not (in_filter and separator in ("|", ">")):  # else part of `| include up|down`
                 in_filter = False
-                kind = CommandClass.CHANGE if ">" in separator else self._known_class(stage, CommandClass.CHANGE, depth)
-                worst = max(worst, kind)
+                worst = max(worst, self._known_class(stage, CommandClass.CHANGE, depth))
+                if ">" in separator:
+                    worst = max(worst, CommandClass.CHANGE)
             if not in_filter or _SUBSTITUTION.search(stage):
                 worst = max([worst, *self._nested_classes(stage, depth)])
         return worst
@@ -125,6 +129,8 @@ class Classifier:
         if not words:
             return CommandClass.READ
         weight, listed = max((table.weight(words), kind) for kind, table in self._classes.items())
+        if (depth or not self._in_config) and (further := self._further_reads.weight(words)) > weight:
+            weight, listed = further, CommandClass.READ
         kind, length = listed if weight else otherwise, self._prefixes.length(words)
         if not length or kind is CommandClass.DESTRUCTIVE:
             return kind
@@ -135,7 +141,7 @@ class Classifier:
             inner = [";" if word == option else word for word in inner]
         inner_kind = self._classify(" ".join(inner), depth + 1)
         if self._own_prefixes.length(words):
-            return inner_kind
+            return max(inner_kind, listed) if weight else inner_kind
         # Another family's prefix may be a command of its own here, as `run` and `top` are.
         return inner_kind if inner_kind is CommandClass.DESTRUCTIVE else kind
 

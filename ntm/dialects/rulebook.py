@@ -144,7 +144,7 @@ class Rulebook:
             name for name, own in shapes.items() if not own or any(re.fullmatch(shape, text) for shape in own)
         )
 
-    def _permits(self, families: frozenset[str]) -> Permits:
+    def _permits(self, families: frozenset[str], in_config: bool = False) -> Permits:
         exclusive = {name for name in families if name in self._by_name and self._by_name[name].family.exclusive}
 
         def applies(name: str, family: Family) -> bool:
@@ -153,7 +153,9 @@ class Rulebook:
             return name in families or not (family.prompts or family.banners)
 
         return Permits(
-            [dialect for name, dialect in self._by_name.items() if applies(name, dialect.family)], self.dialects
+            [dialect for name, dialect in self._by_name.items() if applies(name, dialect.family)],
+            self.dialects,
+            in_config=in_config,
         )
 
     def menu_in(self, prompt: str) -> str:

@@ -88,8 +88,9 @@ class Wrap(Section):
 
 
 class Commands(Section):
-    words: dict[str, Command] = {}  # alternatives that the tables below name as @name
+    words: dict[str, list[Command]] = {}  # alternatives that the tables below name as @name
     read: list[Command] = []
+    read_outside_config: list[Command] = []  # in a mode for configuring, the same words set something
     change: list[Command] = []
     destructive: list[Command] = []
     prefixes: list[Command] = []
@@ -103,7 +104,7 @@ class Commands(Section):
     nested: bool = False  # whatever stands in [brackets] is run as a command
 
     def expanded(self, pattern: str) -> str:
-        return _LIST_NAME.sub(lambda found: self.words.get(found[1], found[0]), pattern)
+        return _LIST_NAME.sub(lambda found: "|".join(self.words.get(found[1], [found[0]])), pattern)
 
 
 class Examples(Section):

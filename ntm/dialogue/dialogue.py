@@ -122,6 +122,11 @@ class Dialogue:
         return bool(self._prompts)
 
     @property
+    def has_proven_prompt(self) -> bool:
+        """The latest has echoed a command, or is a mode of one that has."""
+        return self._prompts.latest_is_proven
+
+    @property
     def prompt(self) -> str:
         """The latest."""
         return self._prompts.latest

@@ -12,11 +12,12 @@ class Families:
         self._rules = rules
         self._by_name: dict[str, frozenset[str]] = {}  # so that they hold through hops and back
         self._present: frozenset[str] | None = None
+        self._in_config = False
 
     def note_prompt(self, prompt: str, greeting: str) -> None:
         """`greeting` is the text that led to it. Each further mode of a device narrows its families."""
         known = self._known_name(prompt)
-        self._present = self._families_at(prompt, greeting)
+        self._present, self._in_config = self._families_at(prompt, greeting), bool(self._rules.config_mode_in(prompt))
         if name := known or name_in(prompt):
             self._by_name.pop(name, None)
             self._by_name[name] = self._present
@@ -25,10 +26,12 @@ class Families:
 
     def permits(self, greeting: str) -> Permits:
         """Until a device has shown its prompt, only its greeting can tell."""
-        return self._rules.permits(self._rules.families_of("", greeting) if self._present is None else self._present)
+        if self._present is None:
+            return self._rules.permits(self._rules.families_of("", greeting))
+        return self._rules.permits(self._present, self._in_config)
 
     def permits_at(self, prompt: str) -> Permits:
-        return self._rules.permits(self._families_at(prompt, ""))
+        return self._rules.permits(self._families_at(prompt, ""), bool(self._rules.config_mode_in(prompt)))
 
     @property
     def is_between_devices(self) -> bool:

@@ -62,6 +62,9 @@ class Masker:
     def secrets_in(self, line: str) -> list[str]:
         return [line[start:end] for start, end in self._rules.spans_alone(line)]
 
+    def names_a_secret(self, label: str) -> bool:
+        return self._rules.vocabulary.is_named_in(label)
+
     def is_secret_place(self, before: str, stand_in: str, after: str = "") -> bool:
         line = before + stand_in + after
         spans = [] if CONTROL.search(line) else self._rules.spans_alone(line)

@@ -18,9 +18,9 @@ _BARE = 4  # the group of a value with no quotes
 _FURTHER_WORD = re.compile(r" ([A-Za-z]++|\d{1,2})\b")
 _SEPARATOR = re.compile(
     r"""(?P<tag>(?:[ ][\w:-]+="[^"]*")*>)
-    | (?P<json>\\?["'][ ]?(?::|=>?)[ ]*)
+    | (?P<json>\\?["']\]?[ ]?(?::|=>?)[ ]*)
     | (?P<equals>=(?![ =>]))
-    | (?:[ ]?\([^()]{1,30}\))? (?P<label>[ \t.]*+(?::(?![:/])|=>?(?!=))|[ ]?\.{3,}|(?<=\.\.\.))[ \t]*+""",
+    | (?:[ ]?\([^()]{1,30}\))? (?P<label>[ \t.]*+(?::=|:(?![:/])|=>?(?!=))|[ ]?\.{3,}|(?<=\.\.\.))[ \t]*+""",
     re.VERBOSE,
 )
 _HAS_SEPARATOR = re.compile(r"[:=>.]")
@@ -28,8 +28,9 @@ _FIELD = re.compile(r"\S+(?: (?![\w-]+ ?[:=])\S+)*?(?=[,;]?(?:  | [\w-]+ ?[:=]|\
 _ELEMENT_TEXT = re.compile(r"\s*(?:<!\[CDATA\[)?(<secret:\d+>|<redacted>|[^<\s](?:(?!\]\]>)[^<])*)")
 _BEFORE_VALUE = re.compile(r'[ \t]|"(?![\s,:}\]]|$)')
 _OPTION = re.compile(r"--?[a-z][A-Za-z-]*")
-_PLACEHOLDER = re.compile(r"<[\w -]+>|\$\{?[A-Z_]+\}?|\{\{.*")
-_COLUMN_GAP = "   "
+_PLACEHOLDER = re.compile(r"<[\w .-]+>|\$\{?[A-Z_]+\}?|\{\{.*|PASSWORD|SECRET")
+_PLACE_OR_TIME = re.compile(r"(?:/[a-z\d._-]+)+/?|[a-z]+://\S*|\d+:\d\d:\d\d")
+_COLUMN_GAPS = ("   ", "\t\t")
 _SHORTEST_NUMBER = 4  # shorter ones are ids and counts
 _MAX_TYPES, _MAX_WORDS_AFTER = 6, 12
 _NEEDED = {Strength.STRONG: Look.PLAIN, Strength.WEAK: Look.UNUSUAL, Strength.VAGUE: Look.RANDOM}
@@ -100,10 +101,11 @@ class NamedValues:
 
     def _after_separator(self, line: str, name: _Name, separator: re.Match[str], is_unfinished: bool) -> Iterator[Span]:
         form, words = separator.lastgroup, self._words
-        strength = words.strength(f"{name.previous} {name.text}" if form == "label" else name.text)
+        label = f"{name.previous} {name.text}" if form == "label" else name.text
+        strength = words.strength(label)
         if not strength:
             return
-        if words.has_context(name.text, name.text) or (form == "equals" and strength is Strength.WEAK):
+        if words.has_context(name.text, label) or (form == "equals" and strength is Strength.WEAK):
             strength = Strength.STRONG
         value = self._element_text(line, name, separator) if form == "tag" else _value_at(line, separator.end())
         if not value or (form != "tag" and line[separator.end()].isspace()):
@@ -113,7 +115,7 @@ class NamedValues:
         if is_unfinished and value.end == len(line):
             yield value.span
         elif form == "label" and not value.is_quoted:
-            yield from self._field(line, value, strength)
+            yield from self._field(line, name, value, strength)
         elif self._is_labelled_secret(value.text, strength):
             yield value.span
 
@@ -125,8 +127,8 @@ class NamedValues:
             return None
         return _Value(found[1], found.span(1), found.end(), True)
 
-    def _field(self, line: str, first: _Value, strength: Strength) -> Iterator[Span]:
-        """What follows a label, up to the next one. Several words are a remark, unless one of them stands out."""
+    def _field(self, line: str, name: _Name, first: _Value, strength: Strength) -> Iterator[Span]:
+        """What follows a label, up to the next one. Several words may be a remark."""
         start = first.span[0]
         field = _FIELD.match(line, start)
         text = field[0] if field and len(field[0]) > len(first.text) + 1 else first.text.rstrip(",")
@@ -134,11 +136,17 @@ class NamedValues:
         if len(looks) == 1:
             is_secret = self._is_labelled_secret(text, strength)
         elif strength is Strength.STRONG:
-            is_secret = looks[0] >= Look.UNUSUAL or Look.RANDOM in looks
+            is_secret = looks[0] >= Look.UNUSUAL or Look.RANDOM in looks or not self._is_remark(name, text)
         else:
             is_secret, text = looks[0] is Look.RANDOM, first.text
         if is_secret:
             yield _span_of(text, start)
+
+    def _is_remark(self, name: _Name, text: str) -> bool:
+        words = self._words
+        prose = words.fillers | words.articles
+        has_prose = any(word in prose or words.is_setting(word) or word[0] in "(<*" for word in text.lower().split())
+        return has_prose or name.previous in words.articles or text[0].isdigit()
 
     def _is_labelled_secret(self, text: str, strength: Strength) -> bool:
         if self._is_stand_in(text) or (text.isdigit() and len(text) < _SHORTEST_NUMBER):
@@ -146,8 +154,10 @@ class NamedValues:
         return look_of(text) >= _NEEDED[strength]
 
     def _is_stand_in(self, text: str) -> bool:
-        """The device, or the author of a template, has put this where a value would be."""
-        return self._words.is_no_value(text) or bool(_PLACEHOLDER.fullmatch(text) and not TOKEN.fullmatch(text))
+        """It stands where a value would, but is something else, or the device has hidden the value itself."""
+        if _PLACEHOLDER.fullmatch(text):
+            return not TOKEN.fullmatch(text)
+        return self._words.is_no_value(text) or bool(_PLACE_OR_TIME.fullmatch(text))
 
     def _after_keyword(self, line: str, name: _Name, is_unfinished: bool) -> Iterator[Span]:
         strength = self._keyword_strength(line, name)
@@ -188,7 +198,7 @@ class NamedValues:
         words, strength = self._words, self._words.strength(name.text)
         if strength is not Strength.STRONG and words.is_public(name.previous):
             return Strength.NONE
-        is_in_sentence = name.previous in words.articles or line.startswith(_COLUMN_GAP, name.end)
+        is_in_sentence = name.previous in words.articles or line.startswith(_COLUMN_GAPS, name.end)
         if is_in_sentence or name.text[0].isupper():
             return min(strength, Strength.WEAK)
         is_strong = strength is Strength.STRONG or words.has_context(name.text, line[: name.end])
@@ -221,7 +231,7 @@ class NamedValues:
 
     def _is_further_name(self, text: str) -> bool:
         """As in `psk pass-phrase X`, or `secret add name=a`."""
-        name, equals, _ = text.partition("=")
+        name, equals, _ = text.lstrip("[").partition("=")
         if equals:
             return name.replace("-", "").replace(".", "").isalpha() and name.islower() and not text.endswith("=")
         return not text.isalpha() and text.islower() and not look_of(text) and bool(self._words.strength(text))

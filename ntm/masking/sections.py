@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ntm.dialects.schema import Mask
+from ntm.masking.delimited import DelimitedTable
 from ntm.masking.rules import LineRules, MaskRules, compiled
 from ntm.masking.spans import Span, merged
 from ntm.masking.tables import Table, table_under
@@ -33,7 +34,7 @@ class Sections:
     def __init__(self, rules: MaskRules) -> None:
         self._rules = rules
         self._open: list[_Section] = []
-        self._table: Table | None = None
+        self._table: Table | DelimitedTable | None = None
 
     def __bool__(self) -> bool:
         return bool(self._open or self._table)

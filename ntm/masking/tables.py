@@ -6,6 +6,7 @@ from enum import Enum, auto
 from math import inf
 from typing import NamedTuple
 
+from ntm.masking.delimited import DelimitedTable, delimited_table_under
 from ntm.masking.looks import Look, look_of
 from ntm.masking.spans import Span
 from ntm.masking.vocabulary import Strength, Vocabulary
@@ -14,7 +15,8 @@ _WORD = re.compile(r"[^\s|]+")
 _GAP = re.compile(r"\S(?: {2,}|\s*[\t|]\s*)(?=\S)")
 _HEADING_WORD = re.compile(r"#|[(\[]?[A-Za-z][A-Za-z()\[\]/_.+#-]*\d?[)\]]?|[/&-]")
 _UNDERLINE = re.compile(r"[\s|+]*[-=~_]{2}[-=~_\s|+]*")
-_REMARK = re.compile(r"\s*(?:\d+ +)?(?:[A-Z*]+ +)?;;;|\s*(?i:total|number of)\b|\s*[A-Za-z][\w ]*: ")
+_REMARK = re.compile(r"\s*(?:\d+ +)?(?:[A-Z*]+ +)?;;;|\s*[A-Za-z][\w ]*: ")
+_TOTAL = re.compile(r"(?i)\s*(?:total|number of)\b")
 _NUMBER = re.compile(r"0x[\da-fA-F]{1,8}|\d{1,5}|[\d.:/]*[.:][\d.:/]*|(?:no-|local-as|target:|origin:).*")
 _MAX_OTHER_LINES = 2
 _SHORTEST_WEAK_CELL = 4
@@ -62,7 +64,7 @@ class Table:
         """Takes each finished line below the heading."""
         if _UNDERLINE.fullmatch(line):
             self._stage = _Stage.ROWS
-        elif self._stage is _Stage.NEEDS_UNDERLINE:
+        elif self._stage is _Stage.NEEDS_UNDERLINE or _TOTAL.match(line):
             self._stage = _Stage.OVER
         elif not line.strip():
             self._stage = _Stage.BELOW_BLANK
@@ -87,7 +89,7 @@ class Table:
         yield from (word.span for word in words if word.column > first_start and look_of(word.text) is Look.RANDOM)
 
     def _is_row(self, line: str) -> bool:
-        if _UNDERLINE.fullmatch(line) or _REMARK.match(line):
+        if any((_UNDERLINE.fullmatch(line), _REMARK.match(line), _TOTAL.match(line))):
             return False
         aligned = sum(word.column in self._starts for word in _words_of(line))
         has_gap = bool(_GAP.search(line)) or line.startswith("  ")
@@ -121,8 +123,10 @@ def _is_in(word: _Word, column: Column) -> bool:
     return is_under_heading or (column.start <= word.column and _end(word) < column.next_start)
 
 
-def table_under(line: str, vocabulary: Vocabulary) -> Table | None:
+def table_under(line: str, vocabulary: Vocabulary) -> Table | DelimitedTable | None:
     """The table that this line heads, if it has a column of secrets."""
+    if delimited := delimited_table_under(line, vocabulary):
+        return delimited
     may_have_columns = "  " in line or "|" in line or "\t" in line
     if not (may_have_columns and (gaps := len(_GAP.findall(line)))):
         return None

@@ -71,6 +71,9 @@ class Vocabulary:
         signs = [sign for noun, own in self._contexts if noun in name.lower() for sign in own]
         return _any_of(signs) if signs else None
 
+    def is_named_in(self, label: str) -> bool:
+        return any(self.strength(word) >= Strength.WEAK for word in re.findall("[A-Za-z]+", label))
+
     def is_ending(self, word: str) -> bool:
         return word.lower() in self._endings
 

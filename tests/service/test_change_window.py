@@ -19,7 +19,10 @@ def config_of(number: int, bgp_port: int) -> str:
         lines += [f"{peer} remote-as 6500{3 - number}", f"{peer} port {bgp_port}", f"{peer} timers connect 1"]
         lines += [f"{peer} update-source 127.0.9.{number}", f"{peer} ebgp-multihop"]
     lines += [" neighbor SPARE peer-group", f" neighbor SPARE password {PASSWORD}"]
-    return "\n".join([*lines, *(f"bgp community-list standard OLD seq {n} permit 65000:{n}" for n in range(1, 200))]) + "\n"
+    return (
+        "\n".join([*lines, *(f"bgp community-list standard OLD seq {n} permit 65000:{n}" for n in range(1, 200))])
+        + "\n"
+    )
 
 
 async def test_the_window(ntm, lab, home):

@@ -1,40 +1,48 @@
 # The commands that many families share.
 commands:
   words:
-    drop: 'cle[ar]|res[et]|rest[art]|disc[onnect]|kick|cut|flush|terminate'
-    routing: 'bgp|ospf|ospfv3|ospf3|ospf6|isis|eigrp|rip|ripng|ldp|mpls|rsvp|pim|msdp|bfd|babel'
-    tunnels: 'cry[pto]|ipsec|ike|ikev1|ikev2|isakmp|l2tp|l2tpv3|pptp|vpdn|vpn|vpn-sessiondb|dmvpn|sslvpn|xconnect|l2vpn|omp'
-    clients: 'pppoe|pppoe-server|ppp|ipoe|subscriber|subscribers|sss|sess[ions]|access-session|access-user|dot1x|authentication|nat|nat64|cgn|xlate|conn|connection|connections|local-host|dhcp|dhcpv6|ap|station|onu|onus|ont|onts'
-    peers: 'nei[ghbors]|adj[acency]|peer|peers|sess[ions]|sa|security-associations|tunnel|tunnels|connection|connections|database|proc[ess]|bind[ing]|trans[lations]|table|client|server|relay'
-    all: 'all|[*]|pr[ocess]|external|internal|all-sessions'
-    counters: 'count[ers]|stat[istics]|stats|statistic|damp[ening]|flap*|traffic|events|log|conflict|errors|history'
-    softly: 'so[ft]|soft-*|in|out|import|export'
-    startup: 'sta[rtup-config]|startup*|*:startup*|nvram:*|boot|boot:*|saved-config*|backup-config'
-    running: 'ru[nning-config]|system:run*|running*'
-    image: '*.bin|*.img|*.rom|*.ros|*.cc|*.had|*.swi|*.stk|*.ipe|*.bix|*.fw|*.firmware|image*|*:image*|firmware*|*:firmware*|active|backup|primary|secondary'
-    remote: 'tftp*|ftp*|sftp*|scp*|http*|rcp*|xmodem*|usb*'
-    unit: 'slot|card|board|module|unit|member|switch|chassis|stack|linecard|fpc|system|device'
+    drop: ['cle[ar]', 'res[et]', 'rest[art]', 'disc[onnect]', kick, cut, flush, terminate]
+    routing: [bgp, ospf, ospfv3, ospf3, ospf6, isis, eigrp, rip, ripng, ldp, mpls, rsvp, pim, msdp, bfd, babel]
+    tunnels: ['cry[pto]', ipsec, ike, ikev1, ikev2, isakmp, l2tp, l2tpv3, pptp, vpdn, vpn, vpn-sessiondb, dmvpn, sslvpn,
+      xconnect, l2vpn, omp]
+    clients: [pppoe, pppoe-server, ppp, ipoe, subscriber, subscribers, sss, 'sess[ions]', access-session, access-user, dot1x,
+      authentication, nat, nat64, cgn, xlate, conn, connection, connections, local-host, dhcp, dhcpv6, ap, station, onu,
+      onus, ont, onts]
+    peers: ['nei[ghbors]', 'adj[acency]', peer, peers, 'sess[ions]', sa, security-associations, tunnel, tunnels, connection,
+      connections, database, 'proc[ess]', 'bind[ing]', 'trans[lations]', table, client, server, relay, lsp]
+    all: [all, '[*]', 'pr[ocess]', external, internal, all-sessions]
+    counters: ['count[ers]', 'stat[istics]', stats, statistic, 'damp[ening]', 'flap*', traffic, events, log, conflict,
+      errors, history]
+    softly: ['so[ft]', 'soft-*', in, out, import, export]
+    startup: ['sta[rtup-config]', 'startup*', '*:startup*', 'nvram:*', boot, 'boot:*', 'saved-config*', backup-config]
+    running: ['ru[nning-config]', 'system:run*', 'running*']
+    image: ['*.bin', '*.img', '*.rom', '*.ros', '*.cc', '*.had', '*.swi', '*.stk', '*.ipe', '*.bix', '*.fw', '*.firmware',
+      'image*', '*:image*', 'firmware*', '*:firmware*', active, backup, primary, secondary]
+    remote: ['tftp*', 'ftp*', 'sftp*', 'scp*', 'http*', 'rcp*', 'xmodem*', 'usb*']
+    unit: [slot, card, board, module, unit, member, switch, chassis, stack, linecard, fpc, system, device]
   read:
     - 'sh[ow] *'
     - 'pin[g]|ping6|traceroute6|tracert|tracert6|tr[aceroute]|tracepath|mtrace|nslookup|help'
     - 'ex[it]|quit|logout|logoff|end|return'
-    - 'en[able] $'
-    - 'en[able] 0|1|2|3|4|5|6|7|8|9|10|11|12|13|14|15 $'
-    - 'disable $'
     - 'ter[minal] l[ength]|wid[th]|pager|mon[itor]|page-break|datadump'
     - 'ter[minal] no mon[itor]|l[ength]|wid[th]'
-    - 'no page|paging|pager $'
     - 'skip-page-display $'
     - 'environment no more'
-    - 'ssh|telnet|stelnet * $'
-    - 'ssh -l * * $'
     - 'set cli pager'
     - 'get system|router|hardware|vpn|firewall|config'
     - 'diag[nose] ... list|stat|stats|status|summary|top|show'
+    - '!*|#*'
+  read_outside_config:
+    - 'en[able] $'
+    - 'en[able] 0|1|2|3|4|5|6|7|8|9|10|11|12|13|14|15 $'
+    - 'disable $'
+    - 'ssh|telnet|stelnet * $'
+    - 'ssh -l * * $'
     - 'dir|pwd|cd|more|who|whoami'
     - 'history|uptime|version|swversion|slots $'
-    - '!*|#*'
+    - 'no page|paging|pager $'
   change:
+    - 'sh[ow] tech* ... file'
     - 'rel[oad]|reboot can[cel]|abort'
     - 'no rel[oad]'
     - 'diag[nose] ... clear|flush|reset|set|del[ete]|kill|restart'
@@ -88,6 +96,11 @@ commands:
     - '@drop int[erfaces]|port|ports|line|user|users all $'
     - 'no {ip|ipv6} router @routing'
     - 'no feature @routing'
+    - 'bgp shutdown'
+    - 'no bba-group'
+    - 'no|undo vlan ... *-4093|*-4094'
+    - 'undo vlan batch ... to 4093|4094'
+    - '@drop cable modem all'
     - 'no ip|ipv6 routing|unicast-routing|forwarding $'
     - 'ont|onu|epon|gpon ... deactivate|del[ete]|reset|reboot|restart|deregister|disable|restore* ... all'
     - 'no|undo|del[ete]|deactivate|disable ont|onu|service-port|vlan|port|ports|interface ... all $'

@@ -1,17 +1,17 @@
 # How secrets are named and written, on any device. docs/devices.md explains the format.
 secret_words:
   # A name that ends in one of these is that of a secret, whatever its value looks like,
-  strong: [password, passwd, passphrase, passcode, pwd, secret, psk, phash, keystring]
+  strong: [password, passwd, passphrase, passcode, pwd, secret, psk, phash, keystring, cak, pmk]
   # or if its value is unusual (cisco123),
   weak: [key, pass, token, credential]
   # or if its value looks random.
   vague: [community, authentication, auth, ascii, encrypted, cipher]
   # These make a weak name strong,
-  qualifiers: [shared, preshared, secret, private, priv, privacy, auth, authentication, encryption, encrypted, md5, digest,
-    wep, wpa, wpa2, server, master, api, access, bearer, session, user, db, bind, login, radius, tacacs, ipsec, pap, chap]
+  qualifiers: [pass, shared, preshared, secret, private, priv, privacy, auth, authentication, encryption, encrypted, md5, digest,
+    wep, wpa, wpa2, server, master, api, access, bearer, session, user, db, ssh, become, require, bind, login, radius, tacacs, ipsec, pap, chap]
   # and so do these, anywhere before it on the line.
   contexts:
-    community: [snmp, trap, read, write, ro-, rw-, get-, set-comm, community-string, communitystring]
+    community: [snmp, trap, read, write, ro-, rw-, rocomm, rwcomm, get-, set-comm, community-string, communitystring]
     key: [tacacs, radius, isakmp, failover, authen server, server-private, ssid, key-string, octet-string]
   # With one of these, a weak name is no secret's.
   public: [public, pub, trusted, host, oper, administrative, actor, partner, lacp, named, hash, route, flow, hot, ext, extended,
@@ -21,7 +21,7 @@ secret_words:
   # After a name, a word with one of these parts is no value.
   settings: [add, age, cli, command, aging, alert, algorithm, all, attempts, authentication, authorization, accounting, aes, ccmp, chain, change,
     changed, check, complexity, config, control, disable, enable, encrypt, encryption, exchange, expiration, expire, expired, expires,
-    expiry, export, file, find, format, generate, hardening, history, id, idle, index, interactive, keyboard, keychain, length,
+    expiry, export, file, files, find, format, generate, hardening, history, id, idle, index, interactive, keyboard, keychain, length,
     lifetime, list, lockout, management, max, maximum, min, minimum, mode, policy, print, profile, prompt, protection, publickey, radius, tacplus,
     recovery, remove, renew, required, reset, restriction, reuse, rules, secure, set, size, status, strength, strings, timeout,
     tkip, type, updated, validity, version, zeroize]
@@ -40,10 +40,10 @@ secret_words:
 secret_types:
   - '[0-9]|1[0-5]|\d+(?= (?:md5|sha|[ch]mac|aes|type|cipher|plain|simple|value))|type \w+(?= value)'
   - 'encrypted|hashed|hash2?|ENC|(?:irreversible-)?cipher|ciphertext|simple|clear|plain(?:[_-]?text)?|unencrypted|secured'
-  - 'ascii(?:-text)?|hex(?:adecimal)?|text,?|string|value|pass-phrase|auth-pass|priv-pass|password(?= \S)|key(?= \S)|cak|ckn'
+  - 'ascii(?:-text)?|hex(?:adecimal)?|text,?|string|value|pass-phrase|auth-pass|priv-pass|password(?= \S)|key(?= \S)|ckn'
   - '(?:ah-)?md5|sha-2 \d+|sha[_-]?\d*|c?h?mac-[\w-]+'
   - '(?:level|role|peer|user-name|key-id) \S+(?= )|level \d+|[\d.]{7,15}(?= )|local|remote|manager|operator'
-  - '(?<=community )(?-i:r[ow]|read|write|(?:community-)?name)|(?<=snmp community )(?:create|add|delete)|(?<=key )(?:address|hostname) \S+(?: [\d.]{7,})?'
+  - '(?<=community )(?-i:r[ow]|read(?:-?only|-?write)?|write|(?:community-)?name)|(?<=snmp community )(?:create|add|delete)|(?<=key )(?:address|hostname) \S+(?: [\d.]{7,})?'
 # Only masks with in_prose apply here.
 prose:
   - '^ +[\w<>./-]+ {2,}[A-Za-z][A-Za-z/-]+ [A-Za-z(][^=:]*$' # a row of help
@@ -61,7 +61,7 @@ masks:
   - {when: [-encrypted], pattern: '(?<!\S)([\da-f]{16,}) -encrypted\b'}
   - {when: [system user], pattern: '^(?:add|set) system user \S+ ([^\s-]\S*)'}
   - {when: [' des ', ' crypt '], pattern: '= (?:des|crypt) +<value>'}
-  - {when: [' -u '], pattern: ' -u \S+(?: \S+){0,4}? -p ?(?![\d:,-]+(?:\s|$))<value>'}
+  - {when: [' -u '], pattern: ' -u \S+(?: \S+){0,4}? -p ?(?![\d:,-]+(?:\s|$)|/[a-z])<value>'}
   - {when: [auth], in_prose: true, pattern: '\bauthorization"?: "?(?:basic|bearer|token) ([^\s"'']+)'}
   - {when: [private key, static key], after: '-----BEGIN [\w ]*(?:PRIVATE|Static) KEY', pattern: '^\s*([A-Za-z0-9+/=]+)"?\s*$', until: '-----END'}
   - {when: [private key], in_prose: true, pattern: 'PRIVATE KEY-----(?:\\n| )?([A-Za-z0-9+/=](?:(?!(?:\\n| )?-----).)*)'}
@@ -73,7 +73,7 @@ masks:
   # A value in an element or an object of its own.
   - when: ['password>', 'secret>', 'key>', 'psk>', 'password"', 'secret"', 'key"', 'psk"']
     after: '(?:password|secret|psk|(?:shared|authentication|private)[-_]key)(?:>|" ?: ?[\[{])\s*$'
-    pattern: '[<"](?:value|data|(?:ascii-|plain-?|clear-?)?text|hexadecimal|hash|secret|string)(?:>|" ?: ?")([^<"]+)'
+    pattern: '[<"](?:value|data|(?:ascii-|plain-?|clear-?)?text|hexadecimal|hash|secret|string|key)(?:>|" ?: ?")([^<"]+)'
     indented: true
   - when: &nested_community ['community>', 'communities>', 'community"', 'communities"', community-name>]
     after: 'communit(?:y|ies)(?:>|" ?: ?[\[{])\s*$'
@@ -81,16 +81,33 @@ masks:
     indented: true
     lines: 5000
   - {when: *nested_community, pattern: 'communit(?:y|ies)(?:-name>|>\s*<name>|" ?: ?[\[{ ]+"name" ?: ?")([^<"]+)'}
+  - {when: &named [password, passphrase, secret, sharedkey], pattern: '(?:password|passphrase|secret|sharedkey)(?:" value="|", ?"value": ?"|</name>\s*<value[^<>]*>)([^<"]+)'}
+  - {when: *named, after: '(?:password|passphrase|secret|sharedkey)(?:",|</name>)\s*$', pattern: '^\s*(?:"value": ?"|<value[^<>]*>)([^<"]+)', lines: 1}
+  - {when: ['password:', 'secret:', 'key:'], after: '(?:password|secret|(?:shared|private)[-_]key): [|>][-+]?$', pattern: '^\s+(\S.*)', indented: true}
+  - {when: [' ascii '], pattern: '\b(?:radius|tacacs)\b.* ascii +<value>'}
   # SNMP. BGP has communities too, so the word alone is not enough.
   - when: [communit]
     pattern: '(?:^\s*|"|snmp )community(?:[ _-]?name| string| index| securityname)?"? *[:=] *(?!"?(?:\d+:\d|(?<=y: )\d{1,5}\b|no-|local-as|internet|target:|graceful|blackhole|accept-own|llgr|none\b|[<\[{]))<value>'
+  - {when: [-server community], pattern: 'snmp-server community +([a-z-]+)(?: r[ow](?: \S+)?)?$'}
+  - {when: ['snmp_community"'], after: 'SNMP_COMMUNITY": ?\{', pattern: '^\s*"(?!TYPE")([^"]+)(?:"(?:: ?\{?)?)?$', indented: true}
   - {when: [community-, community_, community., community index], pattern: '\bcommunity(?:-map |[-_]name |\.\d+\.name=| index \S+ name )<value>'}
   - {when: [communit], pattern: '(?-i:\bcommunity <value> (?:authorization|clients|client-list-name|view|hash2?|r[ow]?|read-(?:only|write)))(?!\S)'}
   - {when: [snmp], after: '^\s*config system snmp community', pattern: '^\s*set name <value>', until: '^end', lines: 5000}
-  - {when: [auth], pattern: 'snmp.*?\b(?:auth|authentication-mode|authentication) +(?=md5|sha)<type>(?!auth|priv|access )<value>(?: ([0-9a-f]{32,}))?'}
+  - {when: [auth], pattern: 'snmp.*?\b(?:auth|authentication-mode|authentication) +(?=md5|sha)<type>(?!(?:auth|priv|privacy-mode|auth-pass|access) )<value>(?: ([0-9a-f]{32,}))?'}
   - {when: [' priv ', privacy], pattern: '(?<!\S)(?:priv|privacy-mode|privacy) +(?:(?:3?des\w*|aes[\w-]*(?: (?:128|192|256))?) +|(?=0x|\S{20}))<type>(?!auth |access )<value>'}
 examples:
   masked:
+    - 'snmp-server user ops grp v3 auth sha «authword» priv aes 128 «privword»'
+    - 'configure snmp add community readonly «winter»'
+    - 'snmp-server community «management» RW'
+    - 'Read community : «winter»'
+    - 'WPA Pre-Shared Key : «my home wifi»'
+    - 'joe Cleartext-Password := "«winter»"'
+    - "$config['db_pass'] = '«winter»';"
+    - '<Parameter name="Password" value="«winter»"/>'
+    - "password: |\n  «winter»\nuser: ops"
+    - "host,user,password,port\nsw1,ops,«winter»,22\nend"
+    - "host\tuser\tpassword\na-long-host-name\tops\t«winter»"
     - 'ip msdp password peer 192.0.2.1 7 «0822455D0A16»'
     - 'acme secret «unit4» «Zx9qLo7ngWv»'
     - 'snmp-server community «clear» RO 10'
@@ -134,6 +151,10 @@ examples:
       -----END OPENSSH PRIVATE KEY-----
       done
   untouched:
+    - 'sudo: ops : PWD=/etc/frr ; USER=root'
+    - 'proxy_pass http://192.0.2.1:8080;'
+    - '  --password PASSWORD'
+    - "Host       Key\n---------  ------\nTotal Entries : 0\nPort       Connection\n1          100M/Full/None"
     - 'set system login password maximum-length 20'
     - 'set system ntp authentication-key 2 type sha1'
     - 'Authentication Key Management.... PSK'

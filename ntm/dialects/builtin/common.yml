@@ -43,11 +43,13 @@ secrets:
   - '\bpassword\b[^:]{0,30}\b(?:again|confirmation)\b[^:]{0,20}:'
   - '^\W{0,4}(?:нов\w+|стар\w+|повтор\w+|подтвер\w+|neues|nouveau|nueva|nova|新|旧|确认)[^:：]{0,30}(?:парол\w+|passwort|mot de passe|contraseña|senha|密码)[^:：]{0,20}[:：]'
   # A secret's word in a short label, before whom it is for, its rules or its default.
-  - '^\W{0,4}(?:\S{1,100} ){0,5}(?:[a-z\d]+_)*(?:pass ?code|pass ?phrase|secret|pin|otp|token|token ?code|community(?: string)?|(?:verification|authentication|security|access|otp|one-time|2fa|mfa) code|(?:shared|pre-?shared|encryption|authentication|privacy|secret|master) key)(?: (?:for|of) [^:]{1,120}| ?\([^:]{1,60}\)| *\[[^\[\]]{0,60}\])? ?:'
+  - '^\W{0,4}(?:\S{1,100} ){0,5}(?:[a-z\d]+_)*(?:pass ?code|pass ?phrase|secret|pin|otp|token|token ?code|community(?: string)?)(?: (?:for|of) [^:]{1,120}| ?\([^:]{1,60}\)| *\[[^\[\]]{0,60}\])? ?:'
+  - '^\W{0,4}(?:\S{1,100} ){0,5}(?:(?:verification|authentication|security|access|otp|one-time|2fa|mfa) code|(?:(?:pre-?)?shared|encryption|authentication|privacy|secret|master) key)(?: (?:for|of) [^:]{1,120}| ?[(\[][^:]{1,60})? ?:'
   - '^\W{0,4}(?:\S{1,100} ){0,5}password(?: *\[[^\[\]]{0,60}\]| ?[(<][^:]{1,80}| (?:for|of) \S+ [^:]{1,60}) ?:'
   - '^\W{0,4}(?:please )?(?:enter|input|type)\b[^:]{0,50}\b(?:password(?! *:)|passphrase|secret)\b[^:]{0,80}:'
   - '^\W{0,4}(?:enter )?code ?:'
   - '^(?:new|confirm|enter|re-?enter) (?:\w+ ){0,2}key ?:'
+  - '^\W{0,4}(?:please )?enter (?:\w+ ){0,3}(?:pin|pass ?(?:word|code|phrase))(?: ?\([^()]{1,60}\))? ?>'
   - '^passcode or option[^:]{0,20}:'
 progress:
   - '^\s*[!.]+'
@@ -60,7 +62,8 @@ login_failures:
   - 'authentication fail|login (?:incorrect|invalid|failed)|access denied|permission denied'
   - '(?:bad|invalid|incorrect|wrong) (?:user ?name or |login/)?passwords?'
 errors:
-  - '%%? ?(?i:invalid|unavailable|ambiguous|incomplete|unknown|unrecognized|bad |error|too many|parameter error|wrong|missing|malformed|no such|there is no matched|command (?:incomplete|rejected|authorization|not)|access denied|authorization (?:failed|denied)|permission denied|cannot|can''t|failed|not allowed)'
+  - '%%? ?(?i:invalid|unavailable|ambiguous|incomplete|unknown|unrecognized|bad |error|too many|parameter error|wrong|missing|malformed|no such)'
+  - '%%? ?(?i:there is no matched|command (?:incomplete|rejected|authorization|not)|access denied|authorization (?:failed|denied)|permission denied|cannot|can''t|failed|not allowed)'
   - '(?i:error)(?:\[\d+\])? ?:(?! *\d+(?![\d.:/]))'
   - '-*\^\s*$'
   - '(?:command|value) parse error|Command fail\.|Unknown action \d'

@@ -14,6 +14,7 @@ pagers:
 masks:
   - {when: [snmp group], pattern: '\b(?:create|delete) snmp group +<value>'}
   - {when: [create snmp], pattern: '\bcreate snmp (?:v6)?host \S+ (?:v1|v2c) +<value>'}
+  - {when: [account], pattern: '\bcreate account \w+ \S+ +(?!encrypt(?:ed)? )<value>'}
   - {when: [account], pattern: '\b(?:create|config) account .* encrypt +<type><value>'}
   - {when: ['*@&'], in_prose: true, pattern: '(\*@&\S+)'}
   # The password follows on two lines of its own.
@@ -36,7 +37,7 @@ commands:
     - 'dow[nload] firm*|cfg*|conf*'
     - 'con[fig] firm[ware] ... delete|boot_up'
     - 'con[fig] configuration ... active|delete|boot_up'
-    - 'con[fig] por[ts] all ... state disable'
+    - 'con[fig] por[ts] all|1-24|1-26|1-28|1-48|1-50|1-52 ... state disable'
     - 'dis[able] ospf|ospfv3|bgp|rip|ripng $'
   filters: ['i[nclude]|e[xclude]|b[egin]']
 examples:

@@ -45,6 +45,7 @@ commands:
   change:
     - 'sy[stem-view]|commit|save|undo|startup|debugging'
     - 'reset counters|arp|mac-address|logbuffer|trapbuffer|acl|lldp'
+    - 'd[isplay] diag[nostic-information] *.*'
     - 'undo schedule|scheduler reboot'
   destructive:
     - 'res[et] sa[ved-configuration]|recycle-bin|factory-configuration|stack'

@@ -44,7 +44,7 @@ commands:
   change:
     - 'edit|set|load|rollback|activate|deactivate'
     - 'start shell'
-    - 'mon[itor] traffic ... write-file'
+    - 'mon[itor] traffic ... wr[ite-file]'
     - 'clear system reboot'
   destructive:
     - 'req[uest] sys[tem]|vmhost|node reb[oot]|halt|power-off|power-cycle|zero[ize]|soft[ware]|partition|recover|firmware|snapshot'
@@ -53,6 +53,8 @@ commands:
     - 'set chassis cluster ... reboot'
     - 'rest[art]'
     - 'file del[ete]|delete-directory'
+    - 'set protocols bgp|ospf|ospf3|isis disable $'
+    - 'wildcard delete interfaces|protocols *[*] $'
     - 'load over[ride]|fac[tory-default]|update'
     - 'del[ete] protocols|interfaces|routing-instances|routing-options|system|vlans|security $'
     - 'del[ete] {routing-instances|logical-systems} ... protocols bgp|ospf|ospf3|isis|rip|ldp|mpls|rsvp|pim $'

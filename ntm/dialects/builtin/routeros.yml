@@ -23,7 +23,7 @@ clear_line:
 masks:
   - {when: [snmp community, snmp/community], pattern: 'snmp[ /]community[ /](?:add|set)\b.*? name=<value>'}
   - {when: [/snmp], after: '^/snmp[ /]community\s*$', pattern: '^(?:add|set)\b.*? name=<value>', until: '^/'}
-  - {when: [community pr, community/pr], after: 'snmp[ /]community[ /]pr', pattern: '^\s*\d+ [ *X]*+(?>(?:name=)?)(?!;;;)<value>'}
+  - {when: [community pr, community/pr], after: 'snmp[ /]community[ /]pr', pattern: '^\s*\d+  *+(?>(?:[*X]+ +)*)(?>(?:name=)?)(?!;;;)<value>'}
 wraps:
   - {when: ['\'], pattern: '^(?:add|set|/|\s).*(\\)$'}
 menus: ['\] (/[\w /-]+)(?:<SAFE>|>)']
@@ -31,9 +31,16 @@ notices: ['\[Safe Mode (?:taken|released)\]']
 commands:
   # In a menu the path is left out, so each rule holds with and without one.
   words:
-    menu: '/|..|ip|ipv6|interface|system|routing|log|queue|tool|user|ppp|snmp|file|radius|certificate|mpls|caps-man|disk|port|address|route|arp|pool|dns|service|neighbor|firewall|filter|nat|mangle|raw|address-list|connection|dhcp-server|dhcp-client|lease|network|hotspot|ipsec|policy|peer|identity|ethernet|bridge|host|vlan|bonding|wireless|wifi|wireguard|peers|registration-table|list|member|pppoe-client|pppoe-server|bgp|ospf|session|instance|area|secret|active|profile|simple|tree|resource|routerboard|package|clock|health|ntp|client|script|scheduler|logging|community|group|switch|poe'
-    looks: 'pr[int]|exp[ort]|get|find|monitor|monitor-traffic|ping|traceroute|torch|quit'
-    alters: 'add|se[t]|rem[ove]|en[able]|di[sable]|mov[e]|imp[ort]|run|uns[et]|ed[it]|com[ment]|rel[ease]|ren[ew]|res[et]|reset-*|fetch|save|load|send|flush|make-static|power-cycle|blink|start|stop|sign|at-chat|ssh-exec|install|upgrade|download|cancel|kill|resend|refresh'
+    menu: ['/', '..', ip, ipv6, interface, system, routing, log, queue, tool, user, ppp, snmp, file, radius, certificate,
+      mpls, caps-man, disk, port, address, route, arp, pool, dns, service, neighbor, firewall, filter, nat, mangle, raw,
+      address-list, connection, dhcp-server, dhcp-client, lease, network, hotspot, ipsec, policy, peer, identity, ethernet,
+      bridge, host, vlan, bonding, wireless, wifi, wireguard, peers, registration-table, list, member, pppoe-client,
+      pppoe-server, bgp, ospf, session, instance, area, secret, active, profile, simple, tree, resource, routerboard,
+      package, clock, health, ntp, client, script, scheduler, logging, community, group, switch, poe]
+    looks: ['pr[int]', 'exp[ort]', get, find, monitor, monitor-traffic, ping, traceroute, torch, quit]
+    alters: [add, 'se[t]', 'rem[ove]', 'en[able]', 'di[sable]', 'mov[e]', 'imp[ort]', run, 'uns[et]', 'ed[it]', 'com[ment]',
+      'rel[ease]', 'ren[ew]', 'res[et]', 'reset-*', fetch, save, load, send, flush, make-static, power-cycle, blink, start,
+      stop, sign, at-chat, ssh-exec, install, upgrade, download, cancel, kill, resend, refresh]
   read:
     - '... @looks'
     - '@menu {@menu} $'
@@ -43,7 +50,7 @@ commands:
     - 'show *' # no command here, and so harmless
   change:
     - '... @alters'
-    - '... @looks ... file=*|do=*|append'
+    - '... @looks ... f=*|fi=*|fil=*|file=*|do=*|append'
     - '/ ... add|set ... reb[oot]|shut[down]'
     - '/ ... script|scheduler * reb[oot]'
   destructive:
@@ -56,7 +63,9 @@ commands:
     - '{/|sy[stem]} routerboard upgrade'
     - '{/} file rem[ove]'
     - '{/} routing bgp|ospf|rip instance|template rem[ove]|di[sable]'
-    - '... rem[ove]|di[sable] <find>|<find_where>|numbers=<find>'
+    - '... rem[ove]|di[sable] <find>|<*_find>|<find_where>|numbers=<find>'
+    - '... set <find>|<*_find> ... disabled=yes'
+    - '... kill-connections'
   prefixes: [':execute|:do']
   nested: true
 examples:

@@ -29,19 +29,25 @@ masks:
   - {when: [rocommunity, rwcommunity], pattern: '^\s*r[ow]community6? +<value>'}
   - {when: [createuser], pattern: '^\s*createUser .*?\b(?:MD5|SHA[\d-]*) +<value>(?: +(?:DES|AES[\d-]*) +<value>)?'}
   - {when: [snmpwalk, snmpget, snmpset, snmpbulk], pattern: 'snmp(?:bulk)?(?:walk|get|set)\b.*? (?-i:-A) ?<value>(?:.* (?-i:-X) ?<value>)?'}
+  - {when: [cbc(, ctr(, 'aead ', auth], pattern: '^\s*(?:enc|aead|auth(?:-trunc)?) \S+ (0x[\da-f]+)'}
+  - {when: [' -u '], pattern: '\bcurl\b.* -u [^\s:]+:<value>'}
+  - {when: [mysql], pattern: '\bmysql\w*\b.* (?-i:-p)(\S+)'}
+  - {when: [sink], pattern: '^\s*(?:trap2?|inform)sink \S+ +<value>'}
+  - {when: [secrets], after: '(?:chap|pap)-secrets\s*$|^# Secrets for authentication', pattern: '^(?!#)\S+\s+\S+\s+<value>', lines: 100000}
   - {when: [sshpass], pattern: '\bsshpass +-p ?<value>'}
 commands:
   words:
-    ip_flags: '-br|-brief|-4|-6|-s|-d|-j|-p|-o|-c|-h|-json|-details|-stats|-color|-oneline'
+    ip_flags: ['-br', '-brief', '-4', '-6', '-s', '-d', '-j', '-p', '-o', '-c', '-h', '-json', '-details', '-stats',
+      '-color', '-oneline']
   read:
     - 'ls|ll|dir|cat|zcat|tac|less|zless|more|head|tail|grep|egrep|fgrep|zgrep|cut|tr|column|sort|nl|wc|diff|cmp|jq|od|hexdump|strings'
     - 'echo|printf|seq|sleep|true|test|pwd|cd|exit|logout|clear|help|man|which|whereis|type|printenv|basename|dirname|readlink|realpath'
     - 'uname|uptime|id|groups|who|whoami|w|last|lastlog|df|du|free|ps|pgrep|pidof|pstree|top|htop|vmstat|iostat|mpstat|nproc|arch|getent'
-    - 'stat|file|find|findmnt|tree|md5sum|sha1sum|sha256sum|sha512sum|cksum|blkid|sensors|dmidecode|lsb_release|pveversion'
+    - 'stat|file|find|findmnt|tree|md5sum|sha1sum|sha256sum|sha512sum|cksum|blkid|dmidecode|lsb_release|pveversion'
     - 'lsblk|lscpu|lsmod|lsof|lspci|lsusb|lshw|lsmem|modinfo|logread|journalctl|dmesg'
     - 'ping|ping6|traceroute|traceroute6|tracepath|mtr|arping|fping|dig|host|nslookup|whois|netstat|nstat|ss|tcpdump|ladvdc|lldpctl'
     - 'snmpwalk|snmpget|snmpbulkwalk|iptables-save|ip6tables-save|ntpq|ntpstat|iwinfo'
-    - 'history|mount|vtysh|birdc|wg|hostnamectl|timedatectl|resolvectl|networkctl|nmcli|chronyc|bluetoothctl|alias $'
+    - 'sensors|history|mount|vtysh|birdc|wg|hostnamectl|timedatectl|resolvectl|networkctl|nmcli|chronyc|bluetoothctl|alias $'
     - 'hostname {-f|-i|-s|-d|-a|--fqdn} $'
     - 'date {-u|-r|-i*|+*|%*} $'
     - 'uniq {-*} $'
@@ -63,7 +69,7 @@ commands:
     - 'ipset|pct|qm|virsh|opkg|apt|dnf|yum|snap|pip list*|status|info|show'
     - 'pct|qm config'
     - 'wg|uci|lldpcli|ovs-vsctl|bluetoothctl|ufw|ipsec|hostnamectl|timedatectl|resolvectl|networkctl show|status|statusall|list*|get'
-    - 'birdc|birdc6 {-r} show'
+    - 'birdc|birdc6|accel-cmd {-r} show'
     - 'nmcli {-*} d[evice]|c[onnection]|g[eneral] {show|status} $'
     - 'nmcli {-*} d[evice]|c[onnection] show'
     - 'iw dev|list $'
@@ -90,12 +96,16 @@ commands:
     - 'dmesg ... -c*|-[a-z]*c|-n|-d|-e|--clear|--read-clear|--console*'
     - 'sort|tree ... -o*|-[a-z]*o|--output*|--compress*'
     - 'less ... -o*|--log-file*'
-    - 'find ... -delete|-exec*|-ok*|-fprint*|-fls'
+    - 'find ... -exec*|-ok*|-fprint*|-fls'
     - 'tcpdump ... -w*|-[a-z]*w|-z*'
     - 'sysctl ... *=*'
     - 'iptables-save|ip6tables-save ... -f|--file*'
     - 'iptables|ip6tables|ebtables ... -a|-i|-d|-r|-z|-j|-x|--zero'
     - 'ntpq ... *config*'
+    - 'vtysh ... -w|-f|-b|--*'
+    - 'ovs-vsctl ... --'
+    - 'nft ... *;*'
+    - 'conntrack ... -z|--zero'
     - 'ifconfig|iwconfig|ethtool -[!aiksgmcl-]* $'
   destructive:
     - 'shutdown now|-r|-h|-p|+*|[0-9]*'
@@ -113,9 +123,15 @@ commands:
     - 'iptables|ip6tables ... -p input|output|forward drop'
     - 'nft flush ruleset'
     - 'conntrack -f'
+    - 'accel-cmd terminate all'
+    - 'killall|pkill ... pppd|bgpd|ospfd|zebra|bird*|accel-pppd'
+    - 'ifdown -a|--all'
+    - 'find ... -delete'
+    - '/ proc sysrq-trigger'
+    - 'ssh ... reboot|poweroff|halt $'
     - 'ip r[oute]|xfrm ... flush {table|main|all} $'
   prefixes:
-    - 'sudo|doas|nohup|exec|command|busybox|time|env|nice'
+    - 'sudo|doas|nohup|exec|command|busybox|time|env|nice|xargs|lang=*|lc_all=*|tz=*'
     - 'timeout *'
     - 'watch {-d|-n*|[0-9]*}'
     - 'sudo -u|-g *'
@@ -140,7 +156,7 @@ examples:
     'sh fix.sh', '!!', 'cat a | sort -o b', 'ss --kill dst 192.0.2.1',
     'cat a | uniq - b', 'ls | grep a|sh', 'ethtool -s eth0 speed 100', 'ip l s eth0 down',
     'sysctl net.ipv4.ip_forward=0', 'iptables -A INPUT -s 192.0.2.1 -j DROP',
-    find / -delete, 'cat x | grep a > y', 'echo x > /etc/motd', rm x, ip addr add 10.0.0.1/24 dev eth0, 'cat x | sh', 'echo $(touch x)', hostname x]
+    find / -exec touch a, 'cat x | grep a > y', 'echo x > /etc/motd', rm x, ip addr add 10.0.0.1/24 dev eth0, 'cat x | sh', 'echo $(touch x)', hostname x]
   destructive: ['vtysh -c ''clear ip bgp *''', 'iptables -F', 'description x; reboot',
     "sh -c 'reboot'", 'vtysh -c "show x" -c "write erase"', sudo -u root reboot, /bin/rm -rf /,
     sudo reboot, sudo /sbin/reboot, shutdown -r now, rm -rf /, 'ls && reboot', 'echo `reboot`', mkfs.ext4 /dev/sda]

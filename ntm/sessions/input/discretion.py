@@ -12,7 +12,9 @@ WITHHELD: dict[str, object] = {"data": "", "echoed": False}
 
 def may_be_password(session: Session, status: Status, text: str) -> bool:
     """Wherever the device is not known to wait for a command, it may be asking for a secret in unknown words."""
-    if status.is_certain(State.PROMPT) or _CHOICE.fullmatch(text):
+    if status.is_certain(State.PROMPT):
+        return not session.dialogue.has_proven_prompt and session.masker.names_a_secret(status.line)
+    if _CHOICE.fullmatch(text):
         return False
     if place_of(session, status) is Place.FREE_TEXT:
         return not session.dialogue.free_text and status.guessed
@@ -21,4 +23,4 @@ def may_be_password(session: Session, status: Status, text: str) -> bool:
     if status.state not in (State.PROMPT, State.INPUT):
         return True
     is_usual_prompt = session.dialogue.prompt_length(status.line) or session.rules.kind(status.line) == "prompt"
-    return status.guessed and not is_usual_prompt
+    return session.masker.names_a_secret(status.line) or (status.guessed and not is_usual_prompt)

@@ -15,6 +15,8 @@ UNKNOWN_LOG = b"\r\nlink 7 flaps\r\n"
     [
         (b"Enter the magic word: ", {}),
         (b"Your credentials, please: ", {}),
+        (b"Key> ", {}),
+        (b"password#", {}),
         (b"Say friend ", {"force": True}),
         (b"Password: " + UNKNOWN_LOG * 9, {"force": True}),
         (b"Password: " + UNKNOWN_LOG * 9, {"force": True, "allow_plaintext_password": True}),
