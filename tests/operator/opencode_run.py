@@ -73,7 +73,7 @@ async def main(job: dict) -> dict:
     assert not _has_routes(), "not an empty namespace"
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     project, requests = Path.home() / "project", []
-    project.mkdir()
+    project.mkdir(exist_ok=True)
     (config := Path.home() / "opencode.json").write_text(json.dumps(job["config"] | MODEL))
     environment = {"OPENCODE_CONFIG": str(config), "OPENCODE_PURE": "1", "PWD": str(project), "TMPDIR": str(project)}
     environment |= {f"OPENCODE_DISABLE_{name}": "1" for name in DISABLED.split()}

@@ -8,7 +8,7 @@ secret_words:
   vague: [community, authentication, auth, ascii, encrypted, cipher]
   # These make a weak name strong,
   qualifiers: [pass, shared, preshared, secret, private, priv, privacy, auth, authentication, encryption, encrypted, md5, digest,
-    wep, wpa, wpa2, server, master, api, access, bearer, session, user, db, ssh, become, require, bind, login, radius, tacacs, ipsec, pap, chap]
+    wep, wpa, wpa2, master, api, access, bearer, session, user, db, ssh, become, require, bind, login, radius, tacacs, ipsec, pap, chap]
   # and so do these, anywhere before it on the line.
   contexts:
     community: [snmp, trap, read, write, ro-, rw-, rocomm, rwcomm, get-, set-comm, community-string, communitystring]

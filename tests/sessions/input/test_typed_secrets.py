@@ -62,7 +62,10 @@ async def test_text_that_is_called_a_password_is_one_anywhere(ntm, text):
     terminal = await ntm.open(switch := Switch(privileged=True))
     reply = await terminal.write(text, allow_plaintext_password=True)
     assert switch.received == f"{text}\r".encode() and text not in reply.text + str(ntm.audit())
-    assert (ntm.audit()[-1]["event"], ntm.audit()[-1]["class"]) == ("secret", "change")
+    assert [(record["event"], record.get("class")) for record in ntm.audit()[-2:]] == [
+        ("secret", "change"),
+        ("result", None),
+    ]
 
 
 @in_virtual_time
