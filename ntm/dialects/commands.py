@@ -22,7 +22,7 @@ class CommandClass(IntEnum):
 _MAX_WORDS = 64  # no table looks further, and `...` must not cost more with a longer line
 _MAX_PREFIXES = 6
 _CACHED_LINES = 4096  # a paste is judged whole, and then line by line
-_QUOTED = r""""(?:[^"\\]|\\.)*+"|(?<!\w)'[^']*+'"""
+_QUOTED = r""""(?>(?:[^"\\]|\\.)*)"|(?<!\w)'[^']*+'"""
 _PIECE = re.compile(rf"{_QUOTED}|(?<![$<])\([\w|.*^-]*+\)|&&|\|\||[;|&{{}}>]|[^\"';|&{{}}>(]+|.")
 _NESTED = re.compile(r"\[([^\[\]]*)|[$<]\(([^()]*)|`([^`]*)")
 _BRACKETED = re.compile(r"(?<!\S)\[([^\[\]]*+)\]")

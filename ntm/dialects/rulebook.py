@@ -53,7 +53,7 @@ class Rulebook:
         self.is_log = any_of(listed("logs"), OPENING).match
         self._log_anywhere = any_of(listed("logs"), r"(?=.{{0,80}}%)(?:{})")
         self.next_log_in_line = re.compile(r"%%?[A-Z\d][\w/-]{2,60}[:(]").search  # where `before_log` may find one
-        self._log_lines = any_of(listed("logs"), r"(?m)(?:[ \t]*+(?:{}).*+\n)*+")
+        self._log_lines = any_of(listed("logs"), r"(?m)(?>(?:[ \t]*+(?:{}).*+\n)*)")
         self._blocks = [block for dialect in dialects for block in dialect.log_blocks]
         starts = [block.start for block in self._blocks]
         self._block_start = any_of(starts, OPENING)

@@ -284,6 +284,8 @@ class Dialogue:
             self._lesson = Lesson(exchange.label, now, self._line_questions)
         elif text in keys.STOPS or (body != text and body and exchange.began_at.state is State.QUESTION):
             exchange.type_ahead(body)
+        elif body and exchange.line.is_empty and self.status.state is State.INPUT:
+            exchange.note_unseen_erasure()
 
     def _begin_line(self, status: Status, line: InputLine) -> InputLine:
         """Returns what is on the line already."""

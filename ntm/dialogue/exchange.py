@@ -116,6 +116,11 @@ class Exchange:
         self.typed_ahead = (self.typed_ahead or InputLine()).with_typed(text)
         return self.typed_ahead
 
+    def note_unseen_erasure(self) -> None:
+        """The key that emptied the line may yet draw a prompt, which is no reply to what is typed now."""
+        self.is_blind = True
+        self.echo.forget()
+
     def skip_echo(self) -> None:
         self.stage = Stage.COPIED
 

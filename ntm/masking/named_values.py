@@ -12,7 +12,7 @@ from ntm.masking.vocabulary import Strength, Vocabulary
 _REST_OF_NAME = re.compile(r"[\w.-]*\w-?")
 _START_OF_NAME = re.compile(r"([\w.-]*[A-Za-z])?[\d_.-]*(?: ([A-Za-z-]+)(?!\w))?")  # and the word before it, backwards
 # A quoted value may lack its closing quote, since the line may be unfinished.
-_QUOTED = r"""\\"((?:(?!\\").)*)(?:\\")?|"((?:[^"\\]|\\.)*+)"?|'([^']*+)(?:'(?=[\s;,)}\]]|$)|$)"""
+_QUOTED = r"""\\"((?:(?!\\").)*)(?:\\")?|"((?>(?:[^"\\]|\\.)*))"?|'([^']*+)(?:'(?=[\s;,)}\]]|$)|$)"""
 _VALUE = re.compile(rf"\s*+(?:{_QUOTED}|(\S*[^\s;]|;))")
 _BARE = 4  # the group of a value with no quotes
 _FURTHER_WORD = re.compile(r" ([A-Za-z]++|\d{1,2})\b")
