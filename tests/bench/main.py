@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import click
 
-from tests.bench import load, peers, races, report, watching, workloads
+from tests.bench import load, peers, races, report, watching, window, workloads
 from tests.bench.measure import FAULTS, describe
 from tests.bench.report import Section
 from tests.bench.rig import Rig, running
@@ -27,6 +27,8 @@ SECTIONS: dict[str, Callable[[Rig], Section]] = {
     "serial": workloads.serial,
     "grep": workloads.grep,
     "diff": workloads.diff,
+    "file": window.file,
+    "saved": window.saved,
     "attach": watching.attach,
     "ls": watching.ls,
 }

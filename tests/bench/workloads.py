@@ -17,14 +17,14 @@ def alone(trials: Mapping[str, Trial], rounds: int = 5, burst: int = 10) -> Sect
     return Section({name: {"ntm": figure} for name, figure in race(trials, rounds, burst).items()})
 
 
-def _sized(title: str, trial: Callable[[int], float], sizes: Iterable[int]) -> dict[str, Trial]:
+def sized(title: str, trial: Callable[[int], float], sizes: Iterable[int]) -> dict[str, Trial]:
     return {title.format(size): functools.partial(trial, size) for size in sizes}
 
 
 def paged(rig: Rig) -> Section:
     ntm = started(rig)
     ntm.login()
-    return alone(_sized("Paged output, {:,} pages", lambda pages: mac_table(ntm, 23 * pages)(), (5, 500)))
+    return alone(sized("Paged output, {:,} pages", lambda pages: mac_table(ntm, 23 * pages)(), (5, 500)))
 
 
 def secrets(rig: Rig) -> Section:
@@ -36,7 +36,7 @@ def secrets(rig: Rig) -> Section:
         return seconds
 
     # Each round gets an edition whose secrets the server has not seen.
-    return alone(_sized("Config of secrets, {:,} lines", trial, outputs.SECRET_SIZES), outputs.SECRET_EDITIONS - 1, 1)
+    return alone(sized("Config of secrets, {:,} lines", trial, outputs.SECRET_SIZES), outputs.SECRET_EDITIONS - 1, 1)
 
 
 def colour(rig: Rig) -> Section:
@@ -45,14 +45,18 @@ def colour(rig: Rig) -> Section:
     def trial(count: int) -> float:
         return ntm.checked(f"show colour {count}", macs(count))
 
-    return alone(_sized("Coloured output, {:,} lines", trial, outputs.COLOUR_SIZES))
+    return alone(sized("Coloured output, {:,} lines", trial, outputs.COLOUR_SIZES))
+
+
+def vlan_lines(count: int) -> list[str]:
+    return [f"name floor-{index}" if index % 2 else f"vlan {index + 2}" for index in range(count)]
 
 
 def paste(rig: Rig) -> Section:
     ntm = started(rig)
 
     def trial(count: int) -> float:
-        lines = [f"name floor-{index}" if index % 2 else f"vlan {index + 2}" for index in range(count)]
+        lines = vlan_lines(count)
         ntm.enter()
         ntm.write("configure terminal")
         seconds, _ = ntm.write("\n".join(lines))
@@ -61,7 +65,7 @@ def paste(rig: Rig) -> Section:
         ntm.logout()
         return seconds
 
-    return alone(_sized("Paste, {:,} lines", trial, (20, 2000)), burst=1)
+    return alone(sized("Paste, {:,} lines", trial, (20, 2000)), burst=1)
 
 
 def open_fleet(ntm: Ntm, hosts: list[str]) -> float:
@@ -157,4 +161,4 @@ def diff(rig: Rig) -> Section:
         ntm.enter()
         ntm.write(f"show changing {count}")
         sessions[count] = ntm.session
-    return alone(_sized("Command with `diff`, {:,} lines", trial, sessions))
+    return alone(sized("Command with `diff`, {:,} lines", trial, sessions))
