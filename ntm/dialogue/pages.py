@@ -27,14 +27,15 @@ class Pages:
         self.held: HeldLine | None = None
         self.unmoved: Pager | None = None  # it was sent a key that it may ignore
         self.turned = 0  # in this listing
-        self.rows = 0  # of the present page
+        self.rows = 0  # of the present page, counted until they are more than a page can hold
         self._live_page: str | None = None  # withheld until its footer shows whether it is a repeat
         self._seen: set[int] = set()
 
     def push(self, passages: list[Passage], *, at_prompt: bool) -> list[Passage]:
         kept: list[Passage] = []
         for passage in passages:
-            self.rows += passage.text.count("\n")
+            if self.rows < self._renderer.rows:
+                self.rows += passage.text.count("\n")
             kept += self._take_message(passage) if passage.messages else self._take_lines(passage.text, at_prompt)
         if at_prompt:
             kept += self._release_held()

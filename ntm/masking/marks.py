@@ -24,7 +24,7 @@ class Marks:
 
     def taken_out(self, text: str) -> tuple[str, list[tuple[int, str]]]:
         """The text without marks, and for each <redacted> its line, from 0, and what it hides."""
-        if "<redacted" not in text:
+        if "<" not in text or "<redacted" not in text:  # one character is found much faster
             return text, []
         hidden, line, done = [], 0, 0
         for found in _MARKED.finditer(text):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from ntm.masking.looks import Look, look_of
 from ntm.masking.spans import Span
@@ -36,14 +36,16 @@ _MAX_TYPES, _MAX_WORDS_AFTER = 6, 12
 _NEEDED = {Strength.STRONG: Look.PLAIN, Strength.WEAK: Look.UNUSUAL, Strength.VAGUE: Look.RANDOM}
 
 
-class _Name(NamedTuple):
+@dataclass(slots=True)
+class _Name:
     text: str
     start: int
     end: int
     previous: str  # the word before it, in lower case
 
 
-class _Value(NamedTuple):
+@dataclass(slots=True)
+class _Value:
     text: str
     span: Span  # without its quotes
     end: int
@@ -111,7 +113,7 @@ class NamedValues:
         if not value or (form != "tag" and line[separator.end()].isspace()):
             return
         if form == "json" and not value.is_quoted:
-            value = value._replace(text=(bare := value.text.rstrip(",}")), span=_span_of(bare, value.span[0]))
+            value = replace(value, text=(bare := value.text.rstrip(",}")), span=_span_of(bare, value.span[0]))
         if is_unfinished and value.end == len(line):
             yield value.span
         elif form == "label" and not value.is_quoted:

@@ -26,6 +26,7 @@ _COLOUR_OR_ERASE = re.compile(r"\x1b\[(?:[0-9;]{0,64}m|0?K)")  # at the end of a
 _RETURN_IN_LINE = re.compile(r"\r(?!\n)(?<=[^\r\n]\r)\r*+(?!\n)")  # at either end of a line, CR changes nothing
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _CONTROL_BYTES = bytes([*range(0x09), *range(0x0B, 0x20), 0x7F])
+_CONTROLS_AS_NUL = bytes.maketrans(_CONTROL_BYTES, bytes(len(_CONTROL_BYTES)))
 # These break lines or reorder text for whoever reads the result.
 _DECEPTIVE = re.compile("[\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _IDENTITY = "\x1b[?1;2c"
@@ -114,10 +115,7 @@ class Renderer:
         return lines
 
     def _whole_lines(self, text: str) -> None:
-        plain = text
-        if "\x1b" in text:
-            plain = (_COLOUR if "\r\x1b" in text else _COLOUR_OR_ERASE).sub("", text)
-        if not _RETURN_IN_LINE.search(plain) and _is_plain(plain := plain.replace("\r", "")):
+        if (plain := _as_plain_lines(text)) and not _has_overlong_line(plain):
             if self._top < self._rows - 1:
                 self._top = min(self._rows - 1, self._top + plain.count("\n", 0, self._rows * MAX_LINE))
             if plain.rfind(" \n") >= 0:  # backwards, since a table's many blanks slow the forward search
@@ -318,16 +316,24 @@ class Renderer:
         self._at_margin = self._moved_up = False
 
 
-def _is_plain(lines: str) -> bool:
+def _as_plain_lines(lines: str) -> str | None:
+    """Without colour and CR; None if anything else would have to be interpreted."""
+    if "\x1b" in lines:
+        lines = (_COLOUR if "\r\x1b" in lines else _COLOUR_OR_ERASE).sub("", lines)
+    if _RETURN_IN_LINE.search(lines):
+        return None
     if lines.isascii():
-        # bytes.translate is several times faster than a character class.
-        if len(lines.encode().translate(None, _CONTROL_BYTES)) != len(lines):
-            return False
-    elif _CONTROL.search(lines):
-        return False
+        # bytes.translate is several times faster than a character class, and drops CR in the same pass.
+        plain = lines.encode().translate(_CONTROLS_AS_NUL, b"\r").decode()
+        return None if "\0" in plain else plain
+    plain = lines.replace("\r", "")
+    return None if _CONTROL.search(plain) else plain
+
+
+def _has_overlong_line(lines: str) -> bool:
     start = 0
     while len(lines) - start > MAX_LINE:
         start = lines.rfind("\n", start, start + MAX_LINE + 1) + 1
         if not start:
-            return False
-    return True
+            return True
+    return False

@@ -36,12 +36,16 @@ class Wire:
         self._replayed: list[str] = []
         self.masker = Masker(mask_rules_of(rules), self.vault, "sw1", device_secrets=masks)
         self._replay = Replay(*size, self._replayed.append)
-        self._stream = MaskedStream(rules, self.masker, self._replay, self._text.append)
+        self._stream = MaskedStream(rules, self.masker, self._replay, self._keep)
         self._terminal = Terminal(rules, self._stream, size, encoding, LineQuestions())
         self.shown: list[str] = []  # everything that a watcher, a transcript or a reply could have held
         self.now = 0.0
         self.sent = ""  # by ntm itself
         self._start = 0
+
+    def _keep(self, lines: str) -> int:
+        self._text.append(lines)
+        return lines.count("\n")
 
     @property
     def dialogue(self) -> Dialogue:

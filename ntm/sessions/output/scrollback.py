@@ -35,12 +35,15 @@ class Scrollback:
     def first(self) -> int:
         return self._blocks[0].first if self._blocks else self._recent_first
 
-    def append(self, lines: str) -> None:
+    def append(self, lines: str) -> int:
+        """Returns how many they are."""
+        count = lines.count("\n")
         self._recent.append(lines)
         self._recent_size += len(lines)
-        self.next += lines.count("\n")
+        self.next += count
         if self._recent_size >= min(_MEMORY_CHARACTERS, self._capacity // 4):
             self._spill()
+        return count
 
     def pieces(self, start: int, stop: int) -> Iterator[tuple[int, str]]:
         """Lines start to stop - 1 as (first number, text). Safe to resume after more was appended."""

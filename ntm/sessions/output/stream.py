@@ -25,10 +25,10 @@ class MaskedStream:
         rules: Rulebook,
         masker: Masker,
         replay: Replay,
-        on_lines: Callable[[str], None],
+        on_lines: Callable[[str], int],
         earlier: "MaskedStream | None" = None,
     ) -> None:
-        """It goes on from an `earlier` one, if the session is opened again."""
+        """`on_lines` keeps lines and counts them. The stream goes on from an `earlier` one of a reopened session."""
         self._rules, self._masker, self._replay, self._on_lines = rules, masker, replay, on_lines
         self.tail = ""  # the unfinished line
         self.echo_line = 0  # the number of the line on which the latest echo ends
@@ -176,8 +176,7 @@ class MaskedStream:
             if redacted:
                 self._redacted.extend((self._line_count + 1 + offset, value) for offset, value in redacted)
             self._undrawn.append(lines)
-            self._line_count += lines.count("\n")
-            self._on_lines(lines)
+            self._line_count += self._on_lines(lines)
 
     def _withheld_echo(self) -> str | None:
         if self._stand_in is None or not self.tail_is_echo:
