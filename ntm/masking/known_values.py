@@ -1,7 +1,7 @@
 """Finds the secrets that one host has printed, wherever it prints them again."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ class _Batch(NamedTuple):
 class KnownValues:
     def __init__(self) -> None:
         self._by_anchor: dict[str, set[str]] = {}
-        self._starts: Counter[str] = Counter()
+        self._starts: defaultdict[str, int] = defaultdict(int)
         self._new: list[str] = []
         self._batches: list[_Batch] = []  # each at most half of the one before, so that few are ever built again
 
@@ -32,11 +32,12 @@ class KnownValues:
 
     def add(self, value: str) -> None:
         anchor = value[:_ANCHOR]
-        if anchor not in self._by_anchor:
-            self._by_anchor[anchor] = set()
+        if values := self._by_anchor.get(anchor):
+            values.add(value)
+        else:
+            self._by_anchor[anchor] = {value}
             self._starts[anchor[:_TELLING]] += 1
             self._new.append(anchor)
-        self._by_anchor[anchor].add(value)
 
     def discard(self, value: str) -> None:
         anchor = value[:_ANCHOR]
@@ -64,7 +65,7 @@ class KnownValues:
         word = _LAST_WORD.search(line[-256:])
         for start in range(len(line) - len(word[0]), len(line) - _TELLING + 1) if word else ():
             rest = line[start:]
-            if self._starts[rest[:_TELLING]] and self._has_value_starting(rest):
+            if self._starts.get(rest[:_TELLING]) and self._has_value_starting(rest):
                 return start
         return None
 

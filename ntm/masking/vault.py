@@ -1,7 +1,7 @@
 """What one server knows to be secret: stored values that it looked up, and values that devices printed."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ntm.masking.known_values import KnownValues
 
@@ -14,14 +14,15 @@ _ENTRY_COST = 100
 
 def is_plain_word(value: str) -> bool:
     """Blanking `admin` or `1234` everywhere would spoil the text, and so give the secret away."""
-    simple = value.isdigit() or (value.isalpha() and value[1:].islower())
-    return len(value) < 5 or (len(value) <= 8 and simple)
+    if len(value) > 8:
+        return False
+    return len(value) < 5 or value.isdigit() or (value.isalpha() and value[1:].islower())
 
 
 @dataclass(slots=True)
 class _Printed:
     number: int
-    hosts: set[str] = field(default_factory=set)
+    hosts: set[str]
 
 
 class Vault:
@@ -88,7 +89,7 @@ class Vault:
                     del self._by_host[host]
             self._oldest += 1
             self._size -= len(forgotten) + _ENTRY_COST
-        entry = self._printed[value] = _Printed(self._next_number)
+        entry = self._printed[value] = _Printed(self._next_number, set())
         self._values[entry.number] = value
         self._next_number += 1
         return entry
