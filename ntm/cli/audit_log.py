@@ -42,11 +42,10 @@ def print_audit(prefix: str, since: datetime | None, *, follow: bool, only_chang
         click.echo(f"Nothing is recorded yet in {path}.", err=True)
     try:
         with contextlib.suppress(KeyboardInterrupt):
-            records = _records(_lines(path, follow), prefix, since)
             if only_changes:
-                _print_changes(records)
+                _print_changes(_records(_lines(path, follow), prefix, since, with_openings=True))
             else:
-                for record in records:
+                for record in _records(_lines(path, follow), prefix, since):
                     sys.stdout.write(f"{printable(_row(record))}\n")
     except (PermissionError, IsADirectoryError, NotADirectoryError) as error:
         raise click.ClickException(f"Cannot read {error.filename}: {error.strerror}.") from None
@@ -97,8 +96,10 @@ def _parts(path: Path) -> Iterator[BinaryIO]:
         yield from newest
 
 
-def _records(lines: Iterator[bytes], prefix: str, since: datetime | None) -> Iterator[Record | bytes]:
-    """A damaged one comes as its line."""
+def _records(
+    lines: Iterator[bytes], prefix: str, since: datetime | None, *, with_openings: bool = False
+) -> Iterator[Record | bytes]:
+    """A damaged one comes as its line. `with_openings` adds the older ones that name a session's host."""
     for line in lines:
         try:
             record = json.loads(line)
@@ -108,7 +109,8 @@ def _records(lines: Iterator[bytes], prefix: str, since: datetime | None) -> Ite
         except (ValueError, LookupError, TypeError, OverflowError):
             yield line
             continue
-        if is_recent and record["session_id"].lower().startswith(prefix.lower()):
+        is_wanted = is_recent or (with_openings and record["event"] == "open")
+        if is_wanted and record["session_id"].lower().startswith(prefix.lower()):
             yield record
 
 

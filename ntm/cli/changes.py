@@ -1,4 +1,4 @@
-"""`ntm log --changes`: what was changed on each host, and what was refused."""
+"""`ntm log --changes`: what was changed on each host, and what the device refused."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -62,6 +62,7 @@ class Changes:
             and (record.get("file"), record.get("line")) == (row.record["file"], row.last_line + 1)
         ):
             row.last_line, row.is_shown = row.last_line + 1, row.is_shown or is_shown
+            row.record["prompt"] = row.record.get("prompt") or record.get("prompt")  # a comment has none
             return
         row = self._latest[record["session_id"]] = _Row(record, text, record.get("line", 0), is_shown)
         if is_change or row.last_line:

@@ -75,7 +75,8 @@ def _files(entries: list[Entry], folder: Path, *, with_earlier: bool) -> dict[Pa
         host = entry.host.label if labels[entry.host.label] == 1 else entry.host.key
         stem = _UNFIT_FOR_A_FILE.sub("_", entry.command)[:_MAX_FILE_NAME].strip("._") or "output"
         stem += f".{entry.saved_at:%Y%m%dT%H%M%SZ}" if entry in earlier else ""
-        path, copies = folder / host.strip("/").replace("/", "_") / f"{stem}.txt", 1
+        own_folder = host.strip("/").replace("/", "_").lstrip(".") or "_"  # a device's prompt may have named it
+        path, copies = folder / own_folder / f"{stem}.txt", 1
         while path in files:
             copies += 1
             path = path.with_name(f"{stem}.{copies}.txt")

@@ -13,7 +13,7 @@ from ntm.dialects.schema import Dialect, Family, Kind, LogBlock, Pager
 
 _LOOK_BACK = 240  # prompts, questions and markers are short, and matching must not grow with a line
 _ASKING: tuple[Kind, ...] = ("question", "secret", "password", "username")
-_LISTS_MESSAGES = re.compile(r"(?i)\b(?:(?:sys)?log|alarm|trap|event)")
+_LISTS_MESSAGES = re.compile(r"(?i)\b(?:(?:sys)?log|alarm|trap|event|tech|diag|support)")
 _UNFIT_FOR_A_KEY = re.compile(r"[^\w./:-]", re.ASCII)
 _ASKS_TO_CHOOSE = re.compile(r"(?i)\?|\b(?:y|yes|n|no|confirm)[\])]|\bkey to\b")
 

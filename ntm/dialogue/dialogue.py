@@ -132,6 +132,11 @@ class Dialogue:
         return self._prompts.latest
 
     @property
+    def visited(self) -> str:
+        """The name of the device that a typed login has led to, if any."""
+        return self._known.whereabouts.visited
+
+    @property
     def has_echoed(self) -> bool:
         return self._known.habits.has_echoed
 

@@ -9,12 +9,14 @@ from ntm.dialogue.free_text import FreeText
 from ntm.dialogue.habits import Habits
 from ntm.dialogue.prompts import Prompts
 from ntm.dialogue.state import State, Status
+from ntm.dialogue.whereabouts import Whereabouts
 
 
 class Knowledge:
     def __init__(self, rules: Rulebook, *, has_logged_in: bool) -> None:
         self.rules, self.has_logged_in = rules, has_logged_in
         self.prompts, self.habits, self._families = Prompts(), Habits(), Families(rules)
+        self.whereabouts = Whereabouts()
         self.free_text: FreeText | None = None
 
     def permits(self, latest_text: str) -> Permits:
@@ -71,4 +73,5 @@ class Knowledge:
             self.prompts.prove()
         has_arrived = self._families.is_between_devices and not is_proven
         if is_new or has_arrived:
+            self.whereabouts.note_prompt(prompt, follows_login=self._families.is_between_devices)
             self._families.note_prompt(prompt, exchange.reply.head + exchange.reply.end)

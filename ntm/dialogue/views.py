@@ -53,6 +53,7 @@ class EnteredLine(NamedTuple):
     is_refused: bool
     follows_refusal: bool  # of an earlier line, whose reply came late
     unknown_lines: list[str]  # that a change drew
+    has_own_output: bool  # more than a notice
     is_cut_by_help: bool
     is_cut_short: bool  # a key has stopped its reply
     last_lines: str  # of its reply
@@ -105,6 +106,7 @@ def _unseen_input(scene: Scene, shown: str | None) -> InputLine | None:
 def entered_line(exchange: Exchange, rules: Rulebook, *, is_finished: bool) -> EnteredLine:
     is_refused = bool(exchange.reply) and is_refusal(exchange, rules)
     may_be_earlier_reply = exchange.may_show_earlier_reply
+    unknown = unknown_lines(exchange, rules) if exchange.reply and not is_refused else []
     return EnteredLine(
         exchange.number,
         exchange.line.display,
@@ -113,7 +115,8 @@ def entered_line(exchange: Exchange, rules: Rulebook, *, is_finished: bool) -> E
         is_finished,
         is_refused and not may_be_earlier_reply,
         (is_refused and may_be_earlier_reply) or has_error(exchange.earlier_output, rules, is_read=False),
-        unknown_lines(exchange, rules) if exchange.reply and not is_refused else [],
+        unknown,
+        bool(unknown or (exchange.reply and not exchange.expects_silence)),
         exchange.help is Help.IN_MID_LINE,
         exchange.was_stopped,
         exchange.reply.end,

@@ -24,14 +24,23 @@ class Host(NamedTuple):
     label: str  # as the call named it
     name: str
     port: int
+    way: str = ""  # what lies before it, since two sites may use one address
 
     @property
-    def key(self) -> str:
+    def address(self) -> str:
         """The ports of one console server lead to different devices."""
         return f"{self.name.lower()}:{self.port}"
 
+    @property
+    def key(self) -> str:
+        return f"{self.way}+{self.address}" if self.way else self.address
+
     def is_called(self, text: str) -> bool:
-        return text.lower() in (self.label.lower(), self.name.lower(), self.key)
+        return text.lower() in (self.label.lower(), self.name.lower(), self.address, self.key)
+
+    def behind(self, name: str) -> "Host":
+        """The device that a login typed at this one has led to; this one, if there is no name."""
+        return Host(name, name, 0, self.key) if name else self
 
 
 @dataclass(frozen=True)

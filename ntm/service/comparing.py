@@ -47,9 +47,12 @@ async def _pair(
     if not baseline:
         old = None if listing.earlier_lines is None else listings.text_of(session, listing.earlier_lines)
         return (old, new) if old and new else None
-    if not (new and (old := await baseline.text_of(command))):
+    if not (new and (old := await baseline.text_of(listing))):
         return None
-    new = listings.without_messages(session, command, new) or new
+    sifted = listings.without_messages(session, command, new, old)
+    if not sifted.may_be_cut:
+        new = sifted.output
+        outcome.keys["logs"] = sifted.messages or outcome.keys.get("logs")
     new = listings.with_all_secrets_masked(session, command, new)
     if old.is_whole:
         return old, new

@@ -1,7 +1,7 @@
 """One terminal_write on its members: their lines, who goes first, and what becomes of the output."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Mapping
 from dataclasses import dataclass, replace
 
 from ntm.dialogue.state import State
@@ -9,7 +9,7 @@ from ntm.errors import NtmError
 from ntm.keys import RUNS_LINE
 from ntm.saved.store import checked_name
 from ntm.service.fleet import Members
-from ntm.service.keeping import Keeper
+from ntm.service.keeping import Baseline, Keeper
 from ntm.service.reporting import View
 from ntm.service.scripts import Script, orders_for
 from ntm.sessions.input import guard
@@ -39,6 +39,8 @@ async def run_job(members: Members, job: Job, keeper: Keeper) -> tuple[list[Outc
         view = replace(view, baselines=await keeper.baselines(job.diff_with, members.sessions()))
     orders = await orders_for(members.sessions(), order, job.script) if job.script else {}
     outcomes = await _write(members, order, orders, job.repeat)
+    if name and view.baselines:
+        await asyncio.gather(*(_fix_baseline(view.baselines, outcome) for outcome in outcomes))
     if name:
         await asyncio.gather(*(_save(keeper, name, outcome) for outcome in outcomes))
     return outcomes, view
@@ -69,6 +71,13 @@ def _is_change(session: Session, order: Write) -> bool:
     if order.key is not None:
         return order.key in RUNS_LINE and guard.is_change(session, [""])
     return (order.runs_a_line or session.status.state is State.QUESTION) and guard.is_change(session, order.lines)
+
+
+async def _fix_baseline(baselines: Mapping[str, Baseline], outcome: Outcome) -> None:
+    """The comparison is with what was saved before this call."""
+    if outcome.session:
+        for listing in outcome.listings:
+            await baselines[outcome.session.id].load(listing.visited)
 
 
 async def _save(keeper: Keeper, name: str, outcome: Outcome) -> None:

@@ -12,7 +12,7 @@ from ntm.policy.settings import Policy
 MAX_BYTES = 16 << 20
 _NO_TEXT = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _LINE_END = re.compile(r"\r*\n|\r")
-_PRIVATE_KEY = re.compile(r"\s*(?:-----BEGIN [\w ]*PRIVATE KEY|PuTTY-User-Key-File)")
+_PRIVATE_KEY = re.compile(r"---- ?BEGIN [\w ]{0,40}PRIVATE KEY|PuTTY-User-Key-File")
 
 
 def allowed_path(given: str, policy: Policy) -> Path:
@@ -46,8 +46,9 @@ def read_lines(path: Path, encoding: str) -> list[str]:
             f"{path} line {_line_at(text, found.start())} holds the control character {found[0]!a}, which the device "
             "would take for a key. Remove it.",
         )
-    if _PRIVATE_KEY.match(text):
-        raise NtmError("policy_denied", f"{path} is a private key, which is never typed.")
+    if found := _PRIVATE_KEY.search(text):
+        place = f"{path} line {_line_at(text, found.start())}"
+        raise NtmError("policy_denied", f"{place} starts a private key, which is never typed. Take it out.")
     if not text:
         raise NtmError("invalid_argument", f"{path} is empty.")
     return text.split("\n")

@@ -4,7 +4,8 @@ import asyncio
 import contextlib
 import re
 import secrets
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
+from typing import Literal
 from weakref import WeakValueDictionary
 
 from ntm.arguments import split_list
@@ -34,7 +35,8 @@ class Registry:
         self._logins = asyncio.Semaphore(MAX_LOGINS)
         self._logins_by_way: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._expiries: dict[str, Expiry] = {}
-        self._reopening: set[str] = set()
+        self._reopening: dict[str, asyncio.Timeout] = {}
+        self.ended_by_operator: set[str] = set()
         self._closing: set[asyncio.Task[None]] = set()
 
     def live(self) -> list[Session]:
@@ -76,19 +78,31 @@ class Registry:
         self._expiries[session_id] = Expiry(session, self.forget)
         return session
 
-    @contextlib.contextmanager
-    def reopening(self, session_id: str) -> Iterator[None]:
+    @contextlib.asynccontextmanager
+    async def reopening(self, session_id: str, ends_at: float) -> AsyncIterator[None]:
+        """Raises TimeoutError at that time, or once somebody closes the session."""
         if session_id in self._reopening:
             raise NtmError("session_busy", "Another call is reopening it. Wait for that one.")
-        self._reopening.add(session_id)
         try:
-            yield
+            async with asyncio.timeout_at(ends_at) as self._reopening[session_id]:
+                yield
         finally:
-            self._reopening.discard(session_id)
+            del self._reopening[session_id]
+
+    def live_or_reopening(self) -> list[Session]:
+        return [session for session in self.sessions.values() if session.is_live or session.id in self._reopening]
+
+    def close(self, session: Session, actor: Literal["model", "operator"]) -> asyncio.Task[None]:
+        if actor == "operator":
+            self.ended_by_operator.add(session.id)  # between two tries it has closed already, for another reason
+        if (limit := self._reopening.get(session.id)) and not limit.expired():
+            limit.reschedule(session.now())
+        return session.close(f"closed_by_{actor}", actor)
 
     def forget(self, session: Session) -> None:
         if self.sessions.pop(session.id, None):
             self._expiries.pop(session.id).cancel()
+            self.ended_by_operator.discard(session.id)
             self.groups = {name: ids for name, ids in self.groups.items() if any(id in self.sessions for id in ids)}
             self._closing.add(closing := session.close("server_exit"))
             closing.add_done_callback(self._closing.discard)

@@ -41,8 +41,12 @@ class Reopening:
         route = _on_known_keys(session.route)
         with opening.recording_denial(session.host.label):
             check_route(route, opening.approval.policy)
-        with self._registry.reopening(session.id):
-            return await self._until_reached(opening, route, session.id, deadline)
+        try:
+            async with self._registry.reopening(session.id, _end_of_life(session)):
+                return await self._until_reached(opening, route, session.id, deadline)
+        except TimeoutError:
+            self._check_not_ended(session)
+            raise NtmError("session_closed", f"{session.id} was closed while it was being reopened.") from None
 
     async def open_others(self, session: Session, hosts: str) -> list[Outcome]:
         opening, request = self._opening_of(session), session.approval.request
@@ -58,12 +62,17 @@ class Reopening:
         for opening in self._openings.values():
             opening.cancel_lookups()
 
-    def _opening_of(self, session: Session) -> Opening:
+    def _check_not_ended(self, session: Session) -> None:
         reason = session.close_reason
-        if session.now() >= session.opened_at + session.policy.runtime.session_max_lifetime:
+        if session.id in self._registry.ended_by_operator:
+            reason = "closed_by_operator"
+        elif session.now() >= _end_of_life(session):
             reason = "max_lifetime"
         if reason in _FINAL_REASONS:
             raise NtmError("policy_denied", f"{session.id} has ended for good ({reason}). Use open_session.")
+
+    def _opening_of(self, session: Session) -> Opening:
+        self._check_not_ended(session)
         if id(session.approval) not in self._openings:
             approval = _renewed(session.approval, self._settings)
             check_request(approval.request, approval.policy)
@@ -101,6 +110,10 @@ class Reopening:
                     raise
             tries += 1
             await asyncio.sleep(pause_s)
+
+
+def _end_of_life(session: Session) -> float:
+    return session.opened_at + session.policy.runtime.session_max_lifetime
 
 
 def _renewed(approval: Approval, settings: Settings) -> Approval:

@@ -113,20 +113,20 @@ class Service:
 
     async def close(self, listed: str) -> Result:
         async def close(session: Session, _: Ticket) -> Outcome:
-            await asyncio.shield(session.close("closed_by_model", "model"))
+            await asyncio.shield(self._registry.close(session, "model"))
             return Outcome(is_done=True).stands_at(session, session.status)
 
         members = Members(self._registry, listed)
         return await _result(await members.each(close), members.group)
 
     def summaries(self) -> list[Summary]:
-        return [describing.summary_of(session) for session in self._registry.live()]
+        return [describing.summary_of(session) for session in self._registry.live_or_reopening()]
 
     def seat(self, session_id: str) -> Seat:
         return Seat(self._registry.find(session_id))
 
     async def close_for_operator(self, session_id: str) -> None:
-        await asyncio.shield(self._registry.find(session_id).close("closed_by_operator", "operator"))
+        await asyncio.shield(self._registry.close(self._registry.find(session_id), "operator"))
 
     async def close_all(self) -> None:
         await self._registry.close_all()

@@ -55,7 +55,7 @@ class Outcome:
         """The first call to see a line end tells what became of it."""
         if status.state not in (State.RUNNING, State.PAGER) and (line := session.dialogue.entered_line()):
             output = range(session.stream.output_line, session.scrollback.next)
-            result = session.results.take(line, output)
+            result = session.results.take(line, output, session.dialogue.visited)
             self.rejected += result.rejected
             self.unexpected += result.unexpected
             self.warnings += result.warnings

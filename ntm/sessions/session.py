@@ -70,10 +70,12 @@ class Session:
         self.policy, self.rules, self.now = approval.policy, approval.rules, clock.time
         runtime, request = self.policy.runtime, approval.request
         self.device = " ".join(hop.address for hop in route.hops)
-        self.host = Host(route.name, route.target.name, route.target.port)
+        way = "+".join(hop.address.lower() for hop in route.hops if hop.role == "jump host")
+        self.host = Host(route.name, route.target.name, route.target.port, way)
         self.scrollback: Scrollback = (
             earlier.scrollback if earlier else Scrollback(runtime.max_session_buffer_bytes, runtime.output_dir)
         )
+        self.first_line = self.scrollback.next  # of this login
         masks_device = self.policy.defaults.mask_device_secrets
         self.masker = Masker(mask_rules_of(self.rules), approval.vault, self.device, device_secrets=masks_device)
         self.replay = Replay(request.columns, request.rows, record.transcribe_output)

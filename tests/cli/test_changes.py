@@ -1,8 +1,10 @@
 """`ntm log --since --changes`, and the records behind it."""
 
 import shutil
+from datetime import datetime
 from pathlib import Path
 
+from ntm.demo.switch import Switch
 from tests.support.lab import scripted
 
 
@@ -17,6 +19,16 @@ async def test_work_through_a_typed_hop_is_found(ntm, lab, home):
     assert rows == ["127.0.0.1", "r2(config)# no vlan 7", "r2(config)# vlan x  <- REJECTED"]
     assert home.run("log", "--changes", "--since", "2999-01-01").stdout == "No changes are recorded.\n"
     assert "30m, 8h" in home.run("log", "--since", "lately").stderr
+
+
+async def test_hosts_keep_their_names_when_the_opening_is_older(ntm, lab, home):
+    host = f"127.0.0.1:{await lab.ssh(Switch(hostname='sw1', privileged=True))}"
+    terminal = await ntm.open(None, host=host)
+    (home.project / "a.cfg").write_text("! a comment\nconfigure terminal\nvlan 7")
+    since = datetime.now().isoformat()
+    await terminal.write(file="a.cfg")
+    heading, row = home.run("log", "--changes", "--since", since).stdout.splitlines()
+    assert heading == host and row.endswith("sw1# [file a.cfg, lines 1-3]")
 
 
 async def test_unsent_lines_are_recorded_without_what_may_be_a_password(ntm, terminal):

@@ -39,6 +39,7 @@ def test_a_file_as_editors_save_it(folder, content, encoding):
         (b"a\nbanner motd \x03hi\x03", "line 2 holds the control character"),
         (b"\n\n", "is empty"),
         (b"-----BEGIN OPENSSH PRIVATE KEY-----\nabc", "private key"),
+        (b"Bag Attributes\n-----BEGIN PRIVATE KEY-----\nabc", "line 2 starts a private key"),
         (b"a" * (local_files.MAX_BYTES + 1), "16 MiB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

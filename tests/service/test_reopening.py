@@ -64,6 +64,25 @@ async def test_not_what_the_operator_has_ended_or_the_policy_now_denies(ntm, lab
     assert (await denied.call("reopen_session")).error == "policy_denied"
 
 
+@pytest.mark.parametrize("is_in_a_try", [False, True])
+@pytest.mark.parametrize("ended_by", ["closed_by_operator", "max_lifetime", "was closed"])
+async def test_retries_end_with_the_session(ntm, lab, home, ended_by, is_in_a_try):
+    home.set_policy("runtime: {session_max_lifetime: 4}" if ended_by == "max_lifetime" else "")
+    port = await lab.ssh(Switch())
+    terminal = await ntm.open(port)
+    lab.stop_listening()
+    await terminal.write("exit")
+    if is_in_a_try:
+        await lab.tcp(scripted(600.0), port=port)
+    reopening = asyncio.create_task(terminal.call("reopen_session", timeout=60))
+    await asyncio.sleep(0.3)
+    if ended_by == "closed_by_operator":
+        assert (await asyncio.to_thread(home.run, "close", terminal.id)).returncode == 0
+    elif ended_by == "was closed":
+        await terminal.close()
+    assert ended_by in (await asyncio.wait_for(reopening, 20)).text
+
+
 @in_virtual_time
 async def test_reopening_does_not_renew_the_lifetime(ntm):
     ntm.policy = type(ntm.policy)(runtime={"session_max_lifetime": 100})

@@ -135,6 +135,64 @@ async def test_a_read_that_asks_for_its_parameters(ntm, lab, home):
     assert exported(home) == {"display_board_0.txt": "  slot 1\n"}
 
 
+async def test_a_device_behind_a_typed_login_is_a_host_of_its_own(ntm, lab, home):
+    def config(name: str) -> list:
+        return ["\r", f"show run\r\nhostname {name}\r\n{name}#".encode()]
+
+    steps = [b"r1#", *config("r1"), "\r", b"ssh r1-b\r\nr1-b#", *config("r1-b"), "\r", b"exit\r\nr1#", *config("r1")]
+    terminal = await ntm.open(await lab.ssh(scripted(*steps, "\r", b"hostname r9\r\nr9#", *config("r9"))))
+    await terminal.write("show run", save_as="before")
+    await terminal.write("ssh r1-b")
+    reply = await terminal.write("show run", save_as="before", diff=True)
+    assert "replaced" not in reply.keys and reply.keys["warning"] == "nothing_to_diff"
+    await terminal.write("exit")
+    assert (await terminal.write("show run", diff_with="before")).keys["changed"] == "0"
+    await terminal.write("hostname r9")
+    assert (await terminal.write("show run", diff_with="before")).lines == ["- hostname r1", "+ hostname r9"]
+    exported(home)
+    assert (home.path / "export/r1-b/show_run.txt").read_text() == "hostname r1-b\n"
+
+
+async def test_one_address_behind_two_jump_hosts_is_two_hosts(ntm, lab, switch):
+    port = await lab.ssh(switch)
+    for _ in range(2):
+        terminal = await ntm.open(port, jump=f"demo@127.0.0.1:{await lab.sshd()}", jump_password_entry="net/login")
+        reply = await terminal.write("show clock", save_as="before")
+        assert reply.keys["saved"] == "1" and "replaced" not in reply.keys
+
+
+async def test_configuration_that_looks_like_a_log(terminal, switch, home):
+    switch.config.append(' event syslog pattern "%LINEPROTO-5-UPDOWN: Line protocol"')
+    assert (await terminal.write("show running-config", save_as="before")).keys["saved"] == "1"
+    switch.config += ["banner motd ^C", "", "%SEC-4-NOTICE: keep out", "^C"]
+    assert (await terminal.write("show running-config", save_as="before")).keys["logs"] == "1"
+    switch.config.append(" description see %LINK-3-UPDOWN: flaps")
+    assert "cut_by_log" in (await terminal.write("show running-config", save_as="before")).keys["warning"]
+    assert "warning" not in (await terminal.write("show running-config", save_as="before")).keys
+    assert "\n".join(switch.config) in exported(home)["show_running-config.txt"]
+    assert (await terminal.write("show running-config", diff_with="before")).keys["changed"] == "0"
+
+
+async def test_ignoring_numbers_hides_no_changed_secret(terminal, switch):
+    await terminal.write("show running-config", save_as="before")
+    switch.config[:] = [line.replace(COMMUNITY, "Other9-comm-Zz") for line in switch.config]
+    for ignore, changed in ((r"\d+", "2"), (r"community \S+", "0")):
+        reply = await terminal.write("show running-config", diff_with="before", ignore=ignore)
+        assert reply.keys["changed"] == changed
+
+
+async def test_a_listing_that_is_not_known_as_a_read_is_saved_too(ntm, lab, home):
+    steps = [b"sw1#", "\r", b"show x\r\nB\xfcro\r\nsw1#", "\r", b"vendor-dump\r\nrow\r\nsw1#"]
+    terminal = await ntm.open(await lab.ssh(scripted(*steps)))
+    reply = await terminal.write("show x\nvendor-dump", save_as="before", allow_output=".")
+    assert reply.keys["warning"] == "other_encoding" and exported(home)["vendor-dump.txt"] == "row\n"
+
+
+async def test_until_takes_no_log_message_for_the_answer(ntm, lab):
+    terminal = await ntm.open(await lab.ssh(scripted(b"sw1#", "\r", b"show x\r\nup\r\n\r\n" + LOG + b"sw1#")))
+    assert (await terminal.write("show x", until="down", timeout=2)).keys["warning"] == "not_matched"
+
+
 def test_files_of_the_first_format_still_open(home):
     stored = Path(__file__).parents[1] / "stored/saved-v1"
     shutil.copytree(stored / "saved", home.state / "saved")

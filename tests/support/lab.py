@@ -62,7 +62,7 @@ class Lab:
     def stop_listening(self) -> None:
         self._servers.pop().close()
 
-    async def tcp(self, device: Switch | Device, greeting: bytes = b"") -> int:
+    async def tcp(self, device: Switch | Device, greeting: bytes = b"", port: int = 0) -> int:
         """A raw port, or with a `greeting` of Telnet options, a port that asks for them."""
 
         async def handle(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -71,7 +71,7 @@ class Lab:
             with contextlib.suppress(OSError, asyncio.CancelledError), contextlib.closing(writer):
                 await getattr(device, "serve", device)(lambda: reader.read(65536), writer.write)
 
-        self._servers.append(server := await asyncio.start_server(handle, "127.0.0.1", 0))
+        self._servers.append(server := await asyncio.start_server(handle, "127.0.0.1", port))
         return server.sockets[0].getsockname()[1]
 
     async def serial(self, device: Switch | Device) -> str:

@@ -16,7 +16,7 @@ secrets: ['^enter enable secret ?:']
 login_failures: ['% error in authentication', '% bad secrets']
 errors:
   - 'Command (?:authorization failed|rejected)'
-  - '%? ?(?:Bad mask|Inconsistent address|Duplicate sequence|Configuration failed)'
+  - '%? ?(?:Bad mask|Inconsistent address|Duplicate sequence|Configuration (?:failed|buffer full))'
   - '% ?\S+ (?:overlaps with|is assigned to)'
   - '%? ?IP addresses may not be configured'
 logs:

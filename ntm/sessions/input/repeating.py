@@ -9,7 +9,7 @@ from ntm.sessions.input.turns import Ticket
 from ntm.sessions.input.write_order import Write
 from ntm.sessions.input.writing import write
 from ntm.sessions.outcome import Outcome
-from ntm.sessions.output.listings import text_of
+from ntm.sessions.output.listings import text_of, without_messages
 from ntm.sessions.output.patterns import Pattern
 from ntm.sessions.session import Session
 
@@ -48,8 +48,13 @@ async def repeat(session: Session, order: Write, ticket: Ticket, goal: Repeat) -
 
 
 def _has_matched(session: Session, outcome: Outcome, until: Pattern) -> bool:
-    texts = filter(None, (text_of(session, listing.lines) for listing in outcome.listings))
-    return until.find("".join(output.text for output in texts), _MATCH_S) >= 0
+    """A log message about something else must not pass for the answer."""
+    texts = [
+        without_messages(session, listing.command, output).output.text
+        for listing in outcome.listings
+        if (output := text_of(session, listing.lines))
+    ]
+    return until.find("".join(texts), _MATCH_S) >= 0
 
 
 async def _pause(session: Session, ends_at: float, deadline: float) -> bool:

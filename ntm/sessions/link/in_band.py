@@ -89,5 +89,6 @@ class InBandLogin:
 
     def _last_lines(self) -> list[str]:
         scrollback = self._session.scrollback
-        text = "".join(text for _, text in scrollback.pieces(scrollback.next - _LAST_LINES, scrollback.next))
+        start = max(self._session.first_line, scrollback.next - _LAST_LINES)
+        text = "".join(text for _, text in scrollback.pieces(start, scrollback.next))
         return [line[:300] for line in text.split("\n") if line]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ntm.masking.masked_text import MaskedText
+from ntm.masking.vault import TOKEN
 from ntm.sessions.output.edits import changes
 from ntm.sessions.output.excerpt import MAX_LINES
 from ntm.sessions.output.patterns import Pattern
@@ -64,10 +65,22 @@ def _side(text: MaskedText, comparable: str, narrowing: Narrowing, deadline: flo
     shown, keys = text.text.split("\n")[:-1], comparable.split("\n")[:-1]
     if not narrowing.ignore:
         return _Side(shown, list(range(len(keys))), keys)
-    kept = [narrowing.ignore.without_matches(key, deadline - time.monotonic()) for key in keys]
+    kept = [_without_ignored(key, narrowing.ignore, deadline) for key in keys]
     # A line of which nothing is left may come or go.
     places = [index for index, key in enumerate(kept) if key.strip() or key == keys[index]]
     return _Side(shown, places, [kept[index] for index in places])
+
+
+def _without_ignored(key: str, ignore: Pattern, deadline: float) -> str:
+    """A secret still counts unless a match covers its whole stand-in, whose number is no part of the output."""
+    kept = ignore.without_matches(key, deadline - time.monotonic())
+    if kept == key or not (tokens := list(TOKEN.finditer(key))):
+        return kept
+    spans = ignore.spans(key, deadline - time.monotonic())
+    uncovered = (
+        token[0] for token in tokens if not any(start <= token.start() and token.end() <= end for start, end in spans)
+    )
+    return kept + "".join(token for token in uncovered if token not in kept)
 
 
 def _place(side: _Side, added: range) -> int:

@@ -1,6 +1,8 @@
 """A finished command's output as a whole: for a comparison, or to be saved."""
 
 import re
+from itertools import pairwise
+from typing import NamedTuple
 
 from ntm.masking.masked_text import MaskedText
 from ntm.masking.masker import Masker
@@ -37,22 +39,46 @@ def _hidden_in(session: Session, text: str, redacted: list[str]) -> list[str]:
     ]
 
 
-def without_messages(session: Session, command: str, output: MaskedText) -> MaskedText | None:
-    """Takes out the log lines that came by themselves. None if one may have cut a line of the output."""
+class Sifted(NamedTuple):
+    output: MaskedText
+    messages: int = 0  # that were left out
+    may_be_cut: bool = False  # one of them came in mid-line
+
+
+def without_messages(session: Session, command: str, output: MaskedText, earlier: MaskedText | None = None) -> Sifted:
+    """Takes out the log lines that came by themselves. What stood in the same place in `earlier` output is none."""
     if not _FACILITY.search(output.text) or session.rules.lists_messages(command):
-        return output
+        return Sifted(output)
     lines = output.text.split("\n")[:-1]
-    starts = {index: session.rules.before_log(line) for index, line in enumerate(lines) if _FACILITY.search(line)}
-    messages = {index for index, before in starts.items() if before is not None}
+    starts = _messages_in(session, output, earlier)
     # A message starts with a line end of its own, so a blank line shows that the output's line had ended.
-    firsts = {index for index in messages if index - 1 not in messages}
-    if any(starts[index] or (index in firsts and index and lines[index - 1]) for index in messages):
-        return None
-    left_out = messages | {index - 1 for index in firsts}
+    above = {index - 1 for index in starts if index and index - 1 not in starts}
+    left_out = starts.keys() | {index for index in above if not lines[index]}
     kept, hidden, values = [], [], iter(output.hidden)
     for index, line in enumerate(lines):
         own = [next(values) for _ in TOKEN.finditer(line)]
         if index not in left_out:
             kept.append(f"{line}\n")
             hidden += own
-    return MaskedText("".join(kept), hidden)
+    may_be_cut = any(starts.values()) or any(lines[index] for index in above)
+    return Sifted(MaskedText("".join(kept), hidden), len(starts), may_be_cut)
+
+
+def _messages_in(session: Session, output: MaskedText, earlier: MaskedText | None) -> dict[int, str]:
+    """What stands before each message, by its line."""
+    repeated = set(_with_line_above(earlier)) if earlier else set()
+    starts = {}
+    for index, (above, line) in enumerate(_with_line_above(output)):
+        before = session.rules.before_log(line) if _FACILITY.search(line) else None
+        if before is not None and (above, line) not in repeated and not _is_quoted(before, line):
+            starts[index] = before
+    return starts
+
+
+def _with_line_above(output: MaskedText) -> list[tuple[str, str]]:
+    return list(pairwise(["", *output.without_numbers().split("\n")[:-1]]))
+
+
+def _is_quoted(before: str, line: str) -> bool:
+    """As in the configuration of a script that waits for a message."""
+    return before.count('"') % 2 == 1 and '"' in line[len(before) :]

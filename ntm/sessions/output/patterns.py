@@ -40,6 +40,12 @@ class Pattern:
         except TimeoutError:
             raise self._too_slow() from None
 
+    def spans(self, text: str, timeout_s: float) -> list[tuple[int, int]]:
+        try:
+            return [found.span() for found in self._compiled.finditer(text, timeout=max(timeout_s, 1e-6))]
+        except TimeoutError:
+            raise self._too_slow() from None
+
     def _too_slow(self) -> NtmError:
         return NtmError("limit_exceeded", f"{self._argument} takes too long to match. Simplify it.")
 

@@ -16,6 +16,7 @@ class Listing(NamedTuple):
     command: str  # masked
     lines: range  # that it printed
     earlier_lines: range | None  # the same, when it last ran
+    visited: str  # the device behind a typed login at which it ran, if any
 
 
 class Result(NamedTuple):
@@ -49,12 +50,12 @@ class Results:
         self._expected, self._expected_of = Expectation(), 0  # the latest line, by its number in the dialogue
         self._reported = 0  # the number of the latest line whose result has been told
         self._late_refusal_reported = 0
-        self._outputs: dict[str, range] = earlier._outputs if earlier else {}  # by command, for `diff`
+        self._outputs: dict[tuple[str, str], range] = earlier._outputs if earlier else {}  # by device and command
 
     def expect(self, number: int, expectation: Expectation) -> None:
         self._expected, self._expected_of = expectation, number
 
-    def take(self, line: EnteredLine, output: range) -> Result:
+    def take(self, line: EnteredLine, output: range, visited: str) -> Result:
         if line.number <= self._reported:
             return Result()
         expected = self._expected if line.number == self._expected_of else Expectation()
@@ -76,24 +77,24 @@ class Results:
         self._reported = line.number
         # The model's patterns see masked text only, or they could be used to test guesses at a secret.
         is_unexpected = expected.is_surprised_by([self._masker.text(text) for text in line.unknown_lines])
-        listing = self._keep(line, expected.place, output)
+        listing = self._keep(line, expected.place, output, visited)
         if is_unexpected:
             return Result(rejected, [number], warnings, listing, "unexpected")
         return Result(rejected, (), warnings, listing, "ok")
 
-    def _keep(self, line: EnteredLine, place: int, output: range) -> Listing | None:
+    def _keep(self, line: EnteredLine, place: int, output: range, visited: str) -> Listing | None:
         if line.began_at.state is State.QUESTION and self._asking:
             typed, self._asking = f"{self._asking} {line.display}", ""  # it asked for its parameters
-        elif line.began_at.state is State.PROMPT and (place == 1 or line.is_read):
+        elif line.began_at.state is State.PROMPT and (place == 1 or line.is_read or line.has_own_output):
             typed = line.display  # a paste's changes must not push the listings out
         else:
             return None
         command = " ".join(self._masker.text(typed).split())
-        key = self._spelled_out(command)
+        key = visited, self._spelled_out(command)
         if line.is_cut_by_help or line.is_cut_short:
             return None
         earlier = self._outputs.pop(key, None)
         self._outputs[key] = output
         if len(self._outputs) > _MAX_REMEMBERED_COMMANDS:
             del self._outputs[next(iter(self._outputs))]
-        return Listing(command, output, earlier)
+        return Listing(command, output, earlier, visited)
