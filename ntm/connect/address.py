@@ -48,7 +48,7 @@ def checked_user(user: str | None, argument: str) -> str | None:
         raise NtmError(
             "invalid_argument",
             f"{argument}: a user name holds letters, digits and . _ - + @ # : = / \\ ! ~ ^ * $, and starts with a "
-            "letter or digit. For ssh, the operator can set any other as User in ~/.ssh/config.",
+            "letter or digit. For ssh, the operator can set one with a blank or % as User in ~/.ssh/config.",
         )
     return user
 

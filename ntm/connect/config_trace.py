@@ -11,7 +11,7 @@ from typing import NamedTuple
 _INCLUDED = re.compile(r"^debug3: .* Including file (.*) depth \d+$", re.MULTILINE)  # not those that are "parse only"
 _HOST_APPLIES = re.compile(r"^debug1: (.*) line (\d+): Applying options for ", re.MULTILINE)
 _MATCH_VERDICT = re.compile(
-    r"^debug3: (.*) line (\d+): (?:not )?matched .*\ndebug2: match (found|not found)", re.MULTILINE
+    r"^debug3: (.*) line (\d+): (?:(?:not )?matched|skipped exec) .*\ndebug2: match (found|not found)", re.MULTILINE
 )
 _BLOCK = re.compile(r"^[ \t]*(host|match)[ \t=].*", re.MULTILINE | re.IGNORECASE)
 _SETTING = re.compile(r"^[ \t]*(\w+)[ \t=]+(.*)", re.MULTILINE)

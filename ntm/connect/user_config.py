@@ -53,7 +53,8 @@ class HostConfig:
         values = self.settings.get(name, [])
         if name == "identityfile" and not values:
             values = [f"~/.ssh/{key}" for key in _DEFAULT_KEYS]
-        return list(filter(_is_key, map(self._expand, values)))
+        # ssh runs in another folder.
+        return [os.path.abspath(path) for path in map(self._expand, values) if _is_key(path)]
 
     def missing_files(self, name: str) -> list[str]:
         """Of those that the config names itself."""
@@ -64,7 +65,7 @@ class HostConfig:
         listed = " ".join(self.get(name) or "" for name in ("userknownhostsfile", "globalknownhostsfile"))
         # ssh prints them without quotes, so a blank may be part of a path.
         paths = ["~/.ssh/known_hosts", "/etc/ssh/ssh_known_hosts", *re.split(r" +(?=[/~])", listed.strip())]
-        return [path for path in dict.fromkeys(map(self._expand, paths)) if os.path.isfile(path)]
+        return [os.path.abspath(path) for path in dict.fromkeys(map(self._expand, paths)) if os.path.isfile(path)]
 
     def unset_variables(self, name: str) -> list[str]:
         """Those that this setting needs, and this process lacks."""

@@ -124,7 +124,8 @@ class Session:
 
     @property
     def config_mode(self) -> str:
-        return self.rules.config_mode_in(self.masker.text(self.dialogue.prompt)) if self.is_live else ""
+        prompt = self.masker.record(self.dialogue.prompt, pending=True)  # a look must not number a secret
+        return self.rules.config_mode_in(prompt) if self.is_live else ""
 
     @property
     def settles_at(self) -> float:

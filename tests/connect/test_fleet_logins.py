@@ -71,6 +71,7 @@ async def test_a_refusal_before_a_notice_stops_a_fleet(ntm, lab):
         ("Error: Username or password error.\r\nTry again? [Y/N]:", 2, 8),
         # These may be refusals, so two sessions open to show them, and no more tries are spent.
         ("Authentication failed for this user.\r\nPress any key to continue", 2, 6),
+        ("Login attempt failed.\r\nRetry? [y/n]:", 2, 6),
         ("The password that you gave is wrong\r\n", 2, 6),
         ("Info: The last login failed at 10:00.\r\nChange now? [Y/N]:", 8, 0),
         ("Unauthorised use is prohibited.\r\nPress any key to continue", 8, 0),
@@ -84,3 +85,13 @@ async def test_what_proves_a_password_in_band(ntm, text, tried, failed):
     ntm.links |= {f"host{number}": DirectLink(device) for number, device in enumerate(devices)}
     reply = await ntm.try_open(23, host=",".join(ntm.links), username=USER, password=PASSWORD)
     assert (tries(devices), int(reply.keys["failed"])) == (tried, failed), reply
+
+
+@pytest.mark.parametrize("notice", [b"\r\n", b"\r\nTrying TACACS+ server\r\n"])
+@in_virtual_time
+async def test_a_slow_refusal_stops_a_fleet(ntm, notice):
+    steps = [b"Username:", "\r", b"\r\nPassword:", "\r", notice, 12.0, b"\r\n% Authentication failed\r\n\r\nUsername:"]
+    devices = [scripted(*steps) for _ in range(8)]
+    ntm.links |= {f"host{number}": DirectLink(device) for number, device in enumerate(devices)}
+    reply = await ntm.try_open(23, host=",".join(ntm.links), username=USER, password=PASSWORD, protocol="telnet")
+    assert (tries(devices), reply.keys["failed"]) == (2, "8")

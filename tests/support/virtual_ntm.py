@@ -46,7 +46,7 @@ class VirtualNtm:
         return Reply(reply.text, reply.is_error)
 
     async def try_open(self, port: int, **arguments: object) -> Reply:
-        return await self.call("open_session", port=port, **_LOGIN, **arguments)
+        return await self.call("open_session", port=port, **_LOGIN | arguments)
 
     async def open(self, *devices, **arguments: object) -> Terminal:
         """One session, or a group for several devices."""

@@ -15,6 +15,7 @@ _LABEL = re.compile(r"\W*(?:\w+ ?:)?\W*")  # such as `% ` or `Error: `
 _END_OF_WORD = re.compile(r"\w*\W*")
 _ABOUT_LOGIN = re.compile(r"passw|log ?[io]n|authenticat|credential", re.IGNORECASE)
 _OFFERS_A_CHOICE = re.compile(r"\?|[\[(]\w+/\w+[\])]")
+_OFFERS_A_RETRY = re.compile(r"again|retry|re-?enter", re.IGNORECASE)
 
 
 class InBandLogin:
@@ -71,7 +72,8 @@ class InBandLogin:
             self._passwords.note_refused(self._target)
             raise failures.refused_login(self._target, refusal.strip())
         may_be_refusal = refusal or any(_ABOUT_LOGIN.search(text) and rules.has_refusal_words(text) for text in output)
-        is_being_served = status.state is State.PROMPT or kind == "secret" or _OFFERS_A_CHOICE.search(question)
+        offers_to_go_on = _OFFERS_A_CHOICE.search(question) and not _OFFERS_A_RETRY.search(question)
+        is_being_served = status.state is State.PROMPT or kind == "secret" or offers_to_go_on
         if may_be_refusal and not is_being_served:
             self._passwords.note_doubt(self._target)
 

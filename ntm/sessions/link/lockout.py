@@ -20,7 +20,7 @@ class LockoutGuard:
 
     def __init__(self) -> None:
         self._is_proven = False
-        self._out = self._refused = 0
+        self._out = self._refused = self.waiting = 0
         self.has_doubts = False
         self._changed = asyncio.Event()
 
@@ -29,7 +29,11 @@ class LockoutGuard:
         while not self._is_proven and self._out + self._refused >= MAX_REFUSALS:
             if not self._out:
                 return False
-            await self._changed.wait()
+            self.waiting += 1
+            try:
+                await self._changed.wait()
+            finally:
+                self.waiting -= 1
         self._out += 1
         return True
 

@@ -94,5 +94,19 @@ async def _until_open(session: Session, passwords: Passwords, in_band: InBandLog
             if session.failure.code == "auth_failed":
                 passwords.note_refused(session.link.stalled_hop())
             raise session.failure
-        elif session.login_question or not await in_band.answer(status):
+        elif session.login_question:
             return status
+        else:
+            goes_on = await in_band.answer(status) or await _has_late_verdict(session, passwords, status, deadline)
+            if not goes_on:
+                return status
+
+
+async def _has_late_verdict(session: Session, passwords: Passwords, status: Status, deadline: float) -> bool:
+    """A slow TACACS+ server refuses after a long silence. On a console, silence is the usual way in."""
+    is_console = session.route.protocol in ("console", "serial")
+    if status.state is not State.QUIET or is_console or not passwords.is_verdict_awaited:
+        return False
+    time_left = max(0, deadline + passwords.queued_s - session.now())
+    later = await wait(session, time_left, ends_at=lambda status: status.state is not State.QUIET)
+    return later.state not in (State.QUIET, State.RUNNING)

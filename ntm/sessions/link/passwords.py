@@ -16,6 +16,11 @@ class Passwords:
         self.is_queued = False  # behind other hosts, which try the same password first
         self.queued_s = 0.0
 
+    @property
+    def is_verdict_awaited(self) -> bool:
+        """Other hosts wait to learn what becomes of a password that this one has sent."""
+        return any(self._guards[entry].waiting for entry in self._unanswered)
+
     async def claim_try(self, hop: Hop) -> str:
         """Waits until the password of this hop may be sent, and returns its entry."""
         entry = hop.password_entry

@@ -105,6 +105,7 @@ class MaskedStream:
             self.output_line = self._line_count + 2
         earlier, self._typed, self._stand_in = self._stand_in, typed, None
         if typed.is_secret:
+            self._masker.end_line()  # what comes next is not the value of this label
             return
         # An editor may scroll the words that mark a secret out of sight and leave the secret, so such an
         # echo is not shown at all.
@@ -137,7 +138,8 @@ class MaskedStream:
             line = self._typed.label + self._stand_in + line[end:]
         elif not (line := line[:start] + (self._stand_in if is_first else "") + line[end:]):
             return
-        self._emit(self._masker.push(line + "\n"))
+        masker = self._masker
+        self._emit(masker.push_messages(line + "\n", 0) if is_on_message else masker.push(line + "\n"))
 
     def _end_echo(self) -> None:
         self.echo_line = self._line_count + self._masker.waiting_lines
@@ -156,6 +158,8 @@ class MaskedStream:
             self._emit(self._masker.push(lines))
         else:
             self._emit(self._masker.push_messages(lines, message_start))
+        if self._typed.is_secret and lines[:message_start].strip() == self._typed.label.strip():
+            self._masker.end_line()  # the question, drawn again below a message
 
     def _rest(self, rested: Rested) -> None:
         if self._masker.waiting_lines:
