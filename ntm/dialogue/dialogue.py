@@ -1,6 +1,6 @@
 """The whole conversation with one device.
 
-It changes only through `received`, `sent`, `tick` and `ended`. Everything else only looks.
+It changes only through `received`, `sent`, `resized`, `tick` and `ended`. Everything else only looks.
 """
 
 import re
@@ -103,6 +103,9 @@ class Dialogue:
             self.status, self.verdict, self.deadline = RUNNING, NOT_YET, inf
             return self.tick(now)
         return self._judge(now)
+
+    def resized(self, size: Size) -> None:
+        self._screen.resize(size.columns, size.rows)
 
     def tick(self, now: float) -> list[Event]:
         if now >= self.deadline:

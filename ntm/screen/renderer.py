@@ -67,6 +67,9 @@ class Renderer:
     def marker_untouched(self) -> bool:
         return self._line.marker_end > 0
 
+    def resize(self, columns: int, rows: int) -> None:
+        self._columns, self._rows, self._top = columns, rows, min(self._top, rows - 1)
+
     def whole_sequences(self, text: str) -> str:
         """Returns what can be fed now, and keeps a sequence that the read cut short for the next."""
         text, self._unfinished = self._unfinished + text, ""
