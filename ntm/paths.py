@@ -3,12 +3,14 @@
 import os
 from pathlib import Path
 
+from ntm import caller
+
 APP = "network-terminal-mcp"
 
 
 def config_dir() -> Path:
-    if chosen := os.environ.get("NETWORK_MCP_CONFIG_DIR"):
-        return Path(chosen).expanduser().absolute()
+    if chosen := caller.environment().get("NETWORK_MCP_CONFIG_DIR"):
+        return caller.path(chosen)
     return default_config_dir()
 
 
@@ -17,11 +19,15 @@ def default_config_dir() -> Path:
 
 
 def user_config_home() -> Path:
-    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    return caller.path(caller.environment().get("XDG_CONFIG_HOME") or "~/.config")
 
 
 def state_dir() -> Path:
-    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / APP
+    return caller.path(caller.environment().get("XDG_STATE_HOME") or "~/.local/state") / APP
+
+
+def log_file() -> Path:
+    return state_dir() / "server.log"
 
 
 def saved_dir() -> Path:

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ntm import caller
 from ntm.errors import NtmError
 
 # By system: how it installs, and the packages whose names differ from their programs'.
@@ -70,15 +71,23 @@ def fit_file_limit(sessions: int) -> None:
         )
 
 
+def which(name: str) -> str | None:
+    """As the caller's shell would find it."""
+    folders = os.get_exec_path(caller.environment())
+    path = os.pathsep.join(str(caller.folder() / folder) for folder in folders)
+    found = shutil.which(caller.path(name) if os.sep in name else name, path=path)
+    return os.path.abspath(found) if found else None
+
+
 def find(name: str) -> str:
-    if path := shutil.which(name):
-        return os.path.abspath(path)
+    if path := which(name):
+        return path
     raise missing(name)
 
 
 def minimal_environment() -> dict[str, str]:
     """The client's environment holds provider keys, which no child has a use for."""
-    return {name: os.environ[name] for name in ("PATH", "HOME", "LANG", "LC_ALL", "LC_CTYPE") if name in os.environ}
+    return caller.variables("PATH", "HOME", "LANG", "LC_ALL", "LC_CTYPE")
 
 
 async def run(argv: Sequence[str], environment: Mapping[str, str], stdin: bytes | None = None) -> Result:
@@ -88,6 +97,7 @@ async def run(argv: Sequence[str], environment: Mapping[str, str], stdin: bytes 
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.PIPE,
         env=environment,
+        cwd=caller.folder() if caller.folder().is_dir() else "/",
         start_new_session=True,
     )
     try:

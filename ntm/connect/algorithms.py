@@ -1,6 +1,7 @@
 """Adds old SSH algorithms by name, as far as one ssh program has them."""
 
 import asyncio
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -60,13 +61,14 @@ def _is_plain(name: str) -> bool:
     return not (name.startswith(("sk-", "webauthn", "gss-")) or "-cert-" in name or name == "none")
 
 
-_support: dict[str, "asyncio.Future[Support]"] = {}
+_support: dict[tuple[str, int], "asyncio.Future[Support]"] = {}
 
 
 async def support_of(ssh: str) -> Support:
-    if ssh not in _support:
-        _support[ssh] = asyncio.ensure_future(_ask(ssh))
-    return await asyncio.shield(_support[ssh])
+    version = ssh, os.stat(ssh).st_mtime_ns  # the daemon outlives an upgrade of ssh
+    if version not in _support:
+        _support[version] = asyncio.ensure_future(_ask(ssh))
+    return await asyncio.shield(_support[version])
 
 
 async def _ask(ssh: str) -> Support:

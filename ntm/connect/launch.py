@@ -1,12 +1,11 @@
 """The program, arguments and environment that open a route."""
 
 import json
-import os
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
-from ntm import paths, programs
+from ntm import caller, paths, programs
 from ntm.connect import host_keys, telnet_client
 from ntm.connect.request import OpenRequest
 from ntm.connect.route import Route
@@ -43,7 +42,7 @@ def prepare_launch(route: Route, request: OpenRequest, runtime: Runtime, scratch
     if route.protocol == "serial":
         return Launch(_picocom(route.target.host, request), programs.minimal_environment(), tag)
     if any(hop.ssh and hop.ssh.uses_kerberos for hop in route.hops):
-        environment |= {name: os.environ[name] for name in KERBEROS_VARIABLES if name in os.environ}
+        environment |= caller.variables(*KERBEROS_VARIABLES)
     commands = SshCommands(route, runtime, scratch)
     commands.write_hop_config()
     if not route.target.ssh:

@@ -1,6 +1,5 @@
 """Resolves a request into a route, and has the policy judge every part of it."""
 
-import getpass
 from typing import Literal
 
 from ntm.arguments import split_list
@@ -8,7 +7,7 @@ from ntm.connect.address import Address, checked_host, checked_user, configured_
 from ntm.connect.request import OpenRequest
 from ntm.connect.route import PLAINTEXT, Hop, Route
 from ntm.connect.ssh_planning import FINGERPRINT, plan_ssh
-from ntm.connect.user_config import HostConfig, read_host_config
+from ntm.connect.user_config import HostConfig, local_user, read_host_config
 from ntm.credentials.entries import canonical_entry
 from ntm.errors import NtmError
 from ntm.policy import rules
@@ -139,7 +138,7 @@ class _Planner:
         given = config.given
         source = f"~/.ssh/config, for {given.host}"
         host = checked_host(config.get("hostname") or given.host, source)
-        user = given.user or configured_user(config.get("user") or getpass.getuser(), source)
+        user = given.user or configured_user(config.get("user") or local_user(), source)
         if config.get("proxycommand") and not self._route.hops:
             self._warn("proxy_command_ignored")
         hop = await self._add(role, given.host, Address(host, given.port or int(config.get("port") or 22), user))

@@ -2,9 +2,8 @@
 
 import os.path
 import re
-import shutil
 
-from ntm import programs
+from ntm import caller, programs
 from ntm.arguments import split_list
 from ntm.connect import algorithms, config_keywords, host_keys
 from ntm.connect.algorithms import HOST_KEYS, Support
@@ -122,15 +121,15 @@ async def _host_key_list(hop: Hop, ssh: SshSettings, names: list[str], support: 
 
 
 def _key_file(name: str, argument: str) -> str:
-    path = os.path.abspath(os.path.expanduser(name)) if name.isprintable() else ""
+    path = os.path.abspath(caller.path(name)) if name.isprintable() else ""
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         raise NtmError("credential_error", f"{argument} is not a readable file. Give the path of a private key.")
     return path
 
 
 def _legacy_program(name: str) -> str:
-    if path := shutil.which(os.path.expanduser(name)):
-        return os.path.abspath(path)
+    if path := programs.which(name):
+        return path
     raise NtmError(
         "missing_program",
         f"runtime.legacy_ssh_binary names {name}, which is no program. {programs.how_to_get_older_ssh()}",

@@ -9,7 +9,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ntm import programs
+from ntm import caller, programs
 from ntm.connect.address import Address
 from ntm.connect.config_trace import Line, applied_lines
 from ntm.errors import NtmError
@@ -46,15 +46,14 @@ class HostConfig:
     def agent(self) -> str | None:
         value = self.settings.get("identityagent", ["SSH_AUTH_SOCK"])[0]
         if value == "SSH_AUTH_SOCK" or re.fullmatch(r"\$\w+", value):
-            return os.environ.get(value.removeprefix("$")) or None
+            return caller.environment().get(value.removeprefix("$")) or None
         return self.path("identityagent")
 
     def files(self, name: str) -> list[str]:
         values = self.settings.get(name, [])
         if name == "identityfile" and not values:
             values = [f"~/.ssh/{key}" for key in _DEFAULT_KEYS]
-        # ssh runs in another folder.
-        return [os.path.abspath(path) for path in map(self._expand, values) if _is_key(path)]
+        return [_absolute(path) for path in map(self._expand, values) if _is_key(path)]
 
     def missing_files(self, name: str) -> list[str]:
         """Of those that the config names itself."""
@@ -65,7 +64,7 @@ class HostConfig:
         listed = " ".join(self.get(name) or "" for name in ("userknownhostsfile", "globalknownhostsfile"))
         # ssh prints them without quotes, so a blank may be part of a path.
         paths = ["~/.ssh/known_hosts", "/etc/ssh/ssh_known_hosts", *re.split(r" +(?=[/~])", listed.strip())]
-        return [os.path.abspath(path) for path in dict.fromkeys(map(self._expand, paths)) if os.path.isfile(path)]
+        return list(filter(os.path.isfile, dict.fromkeys(_absolute(self._expand(path)) for path in paths)))
 
     def unset_variables(self, name: str) -> list[str]:
         """Those that this setting needs, and this process lacks."""
@@ -74,27 +73,36 @@ class HostConfig:
     def _expand(self, path: str) -> str:
         def value_of(found: re.Match[str]) -> str:
             letter, variable = found.groups()
-            return os.environ.get(variable, _UNSET.format(variable)) if variable else self._token(letter)
+            return caller.environment().get(variable, _UNSET.format(variable)) if variable else self._token(letter)
 
         # ssh would take ~ from the password file, not from $HOME.
-        return os.path.expanduser(_TOKEN.sub(value_of, path))
+        return caller.expand_user(_TOKEN.sub(value_of, path))
 
     def _token(self, letter: str) -> str:
         if name := {"C": "controlpath", "h": "hostname", "j": "proxyjump", "p": "port", "r": "user"}.get(letter):
             return self.get(name) or ""
         machine = socket.gethostname()
-        tokens = {"%": "%", "d": str(Path.home()), "i": str(os.getuid()), "u": getpass.getuser()}
+        tokens = {"%": "%", "d": str(caller.home()), "i": str(os.getuid()), "u": local_user()}
         tokens |= {"l": machine, "L": machine.partition(".")[0]}
         tokens |= {"n": self.given.host, "k": self.get("hostkeyalias") or self.given.host}
         return tokens.get(letter, f"%{letter}")
 
 
+def local_user() -> str:
+    return next(iter(caller.variables("LOGNAME", "USER").values()), "") or getpass.getuser()
+
+
 def _is_key(path: str) -> bool:
-    return os.path.isfile(path) or os.path.isfile(f"{path}.pub")
+    return os.path.isfile(_absolute(path)) or os.path.isfile(f"{_absolute(path)}.pub")
+
+
+def _absolute(path: str) -> str:
+    """ssh runs in another folder."""
+    return os.path.abspath(caller.folder() / path)
 
 
 async def read_host_config(address: Address, path: Path | None = None) -> HostConfig:
-    ssh, path = programs.find("ssh"), path or Path.home() / ".ssh" / "config"
+    ssh, path = programs.find("ssh"), path or caller.home() / ".ssh" / "config"
     if not path.is_file():
         return HostConfig(address)
     # ntm has no use for the user's ControlPath, so it serves to learn what this ssh means by %C.
@@ -119,7 +127,7 @@ async def read_host_config(address: Address, path: Path | None = None) -> HostCo
 async def _run_with_variables(argv: list[str]) -> programs.Result:
     """ssh refuses a whole file for one unset variable, and an MCP client may have taken away what the user has set."""
     # `Match exec` runs its command through $SHELL. With this one, nothing runs and nothing matches.
-    environment = {**os.environ, "SHELL": programs.find("false")}
+    environment = {**caller.environment(), "SHELL": programs.find("false")}
     while True:
         result = await programs.run(argv, environment)
         unset = set(_NO_VALUE.findall(result.stderr)) - set(environment)

@@ -1,16 +1,13 @@
 """Looks a secret up without blocking the loop, and without ever opening a passphrase dialog."""
 
 import asyncio
+import json
 import os
 import shlex
-import shutil
-import threading
-from collections.abc import Callable
-from concurrent.futures import Future
+import sys
 from pathlib import Path
-from types import ModuleType
 
-from ntm import programs
+from ntm import caller, paths, programs
 from ntm.credentials.entries import KEYRING
 from ntm.credentials.secret import Secret
 from ntm.errors import NtmError
@@ -52,7 +49,7 @@ def typeable(value: str, what: str) -> Secret:
 
 
 def store_dir() -> Path:
-    return Path(os.environ.get("PASSWORD_STORE_DIR") or Path.home() / ".password-store")
+    return caller.path(caller.environment().get("PASSWORD_STORE_DIR") or "~/.password-store")
 
 
 def version_of(entry: str) -> Version | None:
@@ -68,7 +65,7 @@ def version_of(entry: str) -> Version | None:
 
 def pass_recipients() -> list[str]:
     """The keys to which `pass` encrypts; none if there is no store."""
-    if named := os.environ.get("PASSWORD_STORE_KEY", "").split():
+    if named := caller.environment().get("PASSWORD_STORE_KEY", "").split():
         return named
     try:
         lines = (store_dir() / ".gpg-id").read_text().splitlines()
@@ -77,14 +74,16 @@ def pass_recipients() -> list[str]:
     return [name for line in lines if (name := line.partition("#")[0].strip())]
 
 
+def gpg_environment() -> dict[str, str]:
+    return {name: value for name, value in caller.environment().items() if name != "GPG_TTY"}
+
+
 def _file_of(entry: str) -> Path:
     return store_dir() / f"{entry}.gpg"
 
 
 async def _from_pass(entry: str) -> str:
-    program = shutil.which("pass")
-    if not program:
-        raise programs.missing("pass")
+    program = programs.find("pass")
     # Given a folder, pass prints a listing and succeeds.
     if not os.path.isfile(_file_of(entry)):
         raise NtmError(
@@ -92,7 +91,7 @@ async def _from_pass(entry: str) -> str:
             f"{entry} is not an entry of the password store {store_dir()}. Check the name, or ask the operator "
             f"to run: pass insert {shlex.quote(entry)}",
         )
-    environment = {name: value for name, value in os.environ.items() if name != "GPG_TTY"}
+    environment = gpg_environment()
     environment["PASSWORD_STORE_GPG_OPTS"] = environment.get("PASSWORD_STORE_GPG_OPTS", "") + " --pinentry-mode=error"
     result = await programs.run([program, "show", "--", entry], environment)
     if result.status:
@@ -110,37 +109,26 @@ async def _from_pass(entry: str) -> str:
 async def put_in_keyring(service: str, user: str, value: str) -> None:
     try:
         async with asyncio.timeout(LOOKUP_TIMEOUT_S):
-            await _with_keyring(lambda keyring: keyring.set_password(service, user, value))
+            await _with_keyring(service, user, value)
     except TimeoutError:
         raise KeyringLocked("The keyring did not answer in time. Ask the operator to unlock it.") from None
 
 
-async def _with_keyring(action: Callable[[ModuleType], str | None]) -> str | None:
-    future: Future[str | None] = Future()
-
-    def ask() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                import keyring  # slow to import
-
-                future.set_result(action(keyring))
-            except Exception as error:  # each backend raises its own kinds
-                future.set_exception(error)
-
-    # A daemon thread, since a backend that waits for its dialog must not keep the server from exiting.
-    threading.Thread(target=ask, daemon=True).start()
-    try:
-        return await asyncio.wrap_future(future)
-    except Exception as error:
+async def _with_keyring(service: str, user: str, new_value: str | None = None) -> str | None:
+    argv = [sys.executable, "-P", str(paths.wrapper("keyring_access.py"))]
+    result = await programs.run(argv, caller.environment(), json.dumps([service, user, new_value]).encode())
+    if result.status:
         raise KeyringLocked(
-            f"The keyring is locked or unavailable ({type(error).__name__}). Ask the operator to unlock it, "
+            f"The keyring is locked or unavailable ({result.stdout[:60]}). Ask the operator to unlock it, "
             "or to run `ntm check`. The MCP client must pass DBUS_SESSION_BUS_ADDRESS on, as in `ntm config`."
-        ) from None
+        )
+    value: str | None = json.loads(result.stdout)
+    return value
 
 
 async def _from_keyring(entry: str) -> str:
     service, _, user = entry.removeprefix(KEYRING).rpartition("/")
-    value = await _with_keyring(lambda keyring: keyring.get_password(service, user))
+    value = await _with_keyring(service, user)
     if value is None:
         raise NtmError(
             "credential_error",

@@ -38,7 +38,7 @@ def load_rulebook(config_dir: Path | None = None) -> Rulebook:
     return _rulebook(tuple((path, path.exists() and path.stat().st_mtime_ns) for path in own))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=8)
 def _rulebook(own: tuple[tuple[Path, int], ...]) -> Rulebook:
     # The user's come first, so that their pager keys and line-clearing keys win a tie.
     try:

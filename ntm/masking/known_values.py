@@ -30,6 +30,9 @@ class KnownValues:
     def __bool__(self) -> bool:
         return bool(self._by_anchor)
 
+    def __iter__(self) -> Iterator[str]:
+        return (value for values in self._by_anchor.values() for value in values)
+
     def add(self, value: str) -> None:
         anchor = value[:_ANCHOR]
         if values := self._by_anchor.get(anchor):

@@ -40,6 +40,9 @@ class Masker:
     def waiting_lines(self) -> int:
         return self._doubtful.count("\n") + len(self._wrapped)
 
+    def use_vault(self, vault: Vault) -> None:
+        self._vault = vault
+
     def add_typed(self, text: str) -> None:
         """It went to a secret prompt from no store, and may be a command that was typed in the wrong place."""
         text = text.strip()

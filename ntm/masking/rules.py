@@ -145,7 +145,7 @@ class MaskRules:
         )
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=8)
 def mask_rules_of(rulebook: Rulebook) -> MaskRules:
     return MaskRules(rulebook.dialects)
 

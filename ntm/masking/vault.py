@@ -1,6 +1,9 @@
-"""What one server knows to be secret: stored values that it looked up, and values that devices printed."""
+"""What is known to be secret for one client: stored values that were looked up, and values that devices printed."""
 
+import itertools
 import re
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ntm.masking.known_values import KnownValues
@@ -26,13 +29,15 @@ class _Printed:
 
 
 class Vault:
-    def __init__(self) -> None:
+    def __init__(self, numbers: Iterator[int] | None = None) -> None:
+        """Vaults between which a session may pass share their `numbers`, so that none means two values."""
+        self._numbers = numbers or itertools.count(1)
         self._stored: set[str] = set()
         self.distinctive: tuple[str, ...] = ()  # the stored values that are hidden everywhere
         self._printed: dict[str, _Printed] = {}
         self._values: dict[int, str] = {}
         self._by_host: dict[str, KnownValues] = {}
-        self._oldest = self._next_number = 1
+        self._by_age: deque[int] = deque()
         self._size = 0
 
     def add_stored(self, value: str) -> None:
@@ -57,7 +62,7 @@ class Vault:
             return value
         if value in self._stored or "<redacted" in value:
             return REDACTED
-        entry = self._printed.get(value) or self._remember(value)
+        entry = self._printed.get(value) or self._remember(value, next(self._numbers))
         if printed_by:
             entry.hosts.add(printed_by)
             if is_sure and not is_plain_word(value):
@@ -70,26 +75,39 @@ class Vault:
 
     def reveal(self, number: int, host: str) -> str | None:
         """The value behind a number, but only for a host that printed it."""
-        value = self._values.get(number)
-        return value if value and host in self._printed[value].hosts else None
+        value = self._values.get(number, "")
+        return value if value in self._printed and host in self._printed[value].hosts else None
+
+    def absorb(self, other: "Vault", host: str) -> None:
+        """Takes what a session with this host needs of its earlier vault. The numbers that it has shown still work."""
+        for stored in other._stored:
+            self.add_stored(stored)
+        for number in other._values:
+            if value := other.reveal(number, host):
+                entry = self._printed.get(value) if number in self._values else None
+                (entry or self._remember(value, number)).hosts.add(host)
+        for value in other.printed_by(host) or ():
+            self._known_values(host).add(value)
 
     def _known_values(self, host: str) -> KnownValues:
         if host not in self._by_host:
             self._by_host[host] = KnownValues()
         return self._by_host[host]
 
-    def _remember(self, value: str) -> _Printed:
+    def _remember(self, value: str, number: int) -> _Printed:
         self._size += len(value) + _ENTRY_COST
         while self._size > _MAX_PRINTED_CHARACTERS:
-            # Numbers are never reused, so a forgotten one is refused and cannot mean something else.
-            forgotten = self._values.pop(self._oldest)
-            for host in self._printed.pop(forgotten).hosts & self._by_host.keys():
-                self._by_host[host].discard(forgotten)
-                if not self._by_host[host]:
-                    del self._by_host[host]
-            self._oldest += 1
-            self._size -= len(forgotten) + _ENTRY_COST
-        entry = self._printed[value] = _Printed(self._next_number, set())
-        self._values[entry.number] = value
-        self._next_number += 1
-        return entry
+            self._forget_oldest()
+        self._values[number] = value
+        self._by_age.append(number)
+        return self._printed.setdefault(value, _Printed(number, set()))
+
+    def _forget_oldest(self) -> None:
+        """Numbers are never reused, so a forgotten one is refused and cannot mean something else."""
+        value = self._values.pop(self._by_age.popleft())
+        self._size -= len(value) + _ENTRY_COST
+        entry = self._printed.pop(value, None)  # gone already, if it had two numbers
+        for host in entry.hosts & self._by_host.keys() if entry else ():
+            self._by_host[host].discard(value)
+            if not self._by_host[host]:
+                del self._by_host[host]

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from ipaddress import IPv4Address, IPv6Address
 
+from ntm import caller
 from ntm.errors import NtmError
 from ntm.policy.settings import Policy
 
@@ -79,7 +80,7 @@ def check_opt_in(policy: Policy, setting: str, given: bool, what: str, alternati
 
 def allowed_serial_device(policy: Policy, device: str) -> str | None:
     """The device's real path, if the policy lists it. A link could lead to somebody's terminal."""
-    real = os.path.realpath(device)
+    real = os.path.realpath(caller.folder() / device)
     return real if any(fnmatchcase(real, glob) for glob in policy.defaults.serial_devices) else None
 
 

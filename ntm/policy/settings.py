@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from ntm import paths, yaml_file
+from ntm import caller, paths, yaml_file
 from ntm.yaml_file import FileError, Section
 
 _HOST_GLOB = re.compile(r"[\w:*?](?:[\w.:*?%-]|\[!?(?:\w-\w|\w)+\])*")
@@ -37,7 +37,7 @@ def _entry_glob(glob: str) -> str:
 
 def _absolute(path: Path) -> Path:
     if path.parts[:1] == ("~",):
-        return path.expanduser()
+        return caller.path(str(path))
     if not path.is_absolute():
         raise ValueError("start the path with / or ~/, since the server's folder is the client's choice")
     return path

@@ -2,10 +2,8 @@
 
 import asyncio
 import json
-import os
 import secrets
 import shlex
-import shutil
 
 from cryptography.fernet import Fernet, InvalidToken
 
@@ -18,7 +16,7 @@ _Reference = tuple[str, str]  # where the key is: gpg and the key encrypted, or 
 
 
 class Sealer:
-    """One key serves a whole server, so that a fleet costs one call of gpg and a relock spoils no comparison."""
+    """One key serves a whole client, so that a fleet costs one call of gpg and a relock spoils no comparison."""
 
     def __init__(self) -> None:
         self._keys: dict[_Reference, Fernet] = {}
@@ -54,7 +52,7 @@ class Sealer:
 
 
 async def _gpg(arguments: list[str], text: str) -> programs.Result:
-    environment = {name: value for name, value in os.environ.items() if name != "GPG_TTY"}
+    environment = stores.gpg_environment()
     options = ["--batch", "--quiet", "--pinentry-mode=error", "--no-auto-key-locate"]
     options += shlex.split(environment.get("PASSWORD_STORE_GPG_OPTS", ""))
     try:
@@ -67,7 +65,7 @@ async def _gpg(arguments: list[str], text: str) -> programs.Result:
 async def _keep_with_gpg(key: str) -> _Reference | None:
     """Encrypting needs no passphrase, so it works while the store is locked."""
     recipients = stores.pass_recipients()
-    if not (recipients and shutil.which("gpg")):
+    if not (recipients and programs.which("gpg")):
         return None
     result = await _gpg(["--armor", "--encrypt", *(f"--recipient={name}" for name in recipients)], key)
     return None if result.status else ("gpg", result.stdout)

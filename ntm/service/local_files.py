@@ -6,6 +6,7 @@ import re
 import stat
 from pathlib import Path
 
+from ntm import caller
 from ntm.errors import NtmError
 from ntm.policy.settings import Policy
 
@@ -18,9 +19,9 @@ _PRIVATE_KEY = re.compile(r"---- ?BEGIN [\w ]{0,40}PRIVATE KEY|PuTTY-User-Key-Fi
 def allowed_path(given: str, policy: Policy) -> Path:
     if not given.isprintable():
         raise NtmError("invalid_argument", "file: give a path, such as configs/r1.cfg.")
-    path = Path(os.path.realpath(os.path.expanduser(given)))
+    path = Path(os.path.realpath(caller.path(given)))
     # A client that has no project starts its servers at the root.
-    working_folder = [Path.cwd()] if Path.cwd() != Path("/") else []
+    working_folder = [caller.folder()] if caller.folder() != Path("/") else []
     folders = [folder.resolve() for folder in (working_folder if policy.files.allow is None else policy.files.allow)]
     below = [path.relative_to(folder) for folder in folders if path.is_relative_to(folder)]
     if not below:

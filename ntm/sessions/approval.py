@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ntm.audit import Records
+from ntm.audit import Actor, Records
 from ntm.connect.request import OpenRequest
 from ntm.credentials.entries import Scope
 from ntm.credentials.held import Found
@@ -32,6 +32,7 @@ class Approval:
     audit: Records
     vault: Vault
     scope: Scope
+    actor: Actor = "model"  # who asked
     logins: dict[str, Found] = field(default_factory=dict)  # by entry; a reload may outlast the store's unlocking
     line_questions: LineQuestions = field(default_factory=LineQuestions)
 

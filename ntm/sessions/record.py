@@ -11,23 +11,26 @@ from ntm.sessions.output.transcript import Transcript
 
 class Record:
     def __init__(self, session_id: str, route: Route, approval: Approval) -> None:
-        self._audit, self._session_id, self._host = approval.audit, session_id, route.target.name
+        self._session_id, self._route, self._host = session_id, route, route.target.name
         self._own_keys: set[str] = set()  # the kinds that ntm has sent since anybody else typed
         self._open_line: tuple[Actor, bool] | None = None  # who sent it, and whether it is a read
         self._withheld: tuple[str, int] | None = None
-        self.add(
-            "open",
-            "started",
-            "model",
-            route=str(route),
-            name=route.name,
-            read_only=approval.is_read_only,
-            warnings=route.warnings,
-        )
-        runtime, request = approval.policy.runtime, approval.request
         self.transcript: Transcript | None = None
-        if runtime.transcripts_enabled:
-            self.transcript = Transcript(runtime.output_dir, session_id, request.columns, request.rows)
+        self.begin("open", "started", approval)
+
+    def begin(self, event: str, outcome: str, approval: Approval) -> None:
+        """From here on it goes where this approval's policy says. A transcript that has begun goes on."""
+        route, runtime, request = self._route, approval.policy.runtime, approval.request
+        terms = {
+            "route": str(route),
+            "name": route.name,
+            "read_only": approval.is_read_only,
+            "warnings": route.warnings,
+        }
+        approval.audit.record(event, outcome, self._session_id, self._host, approval.actor, **terms)
+        if runtime.transcripts_enabled and not self.transcript:
+            self.transcript = Transcript(runtime.output_dir, self._session_id, request.columns, request.rows)
+        self._audit = approval.audit
 
     def add(self, event: str, outcome: str, actor: Actor, **details: object) -> None:
         self._audit.record(event, outcome, self._session_id, self._host, actor, **details)

@@ -142,6 +142,13 @@ class Session:
     def notify(self) -> None:
         self._changes.announce()
 
+    def pass_to(self, approval: Approval) -> None:
+        """To another client. The dialects stay, since the dialogue is built on them."""
+        self.record.begin("resume", "ok", approval)
+        approval.vault.absorb(self.approval.vault, self.device)
+        self.masker.use_vault(approval.vault)
+        self.approval, self.policy = approval, approval.policy
+
     def warn(self, code: str) -> None:
         self.warnings.append(code)
 
