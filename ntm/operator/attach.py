@@ -21,8 +21,8 @@ DETACH, TAKE = "\x1d", "\x14"
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 
-def attach(session: Message) -> str:
-    """Returns why it ended."""
+def attach(session: Message, *, take: bool = False) -> str:
+    """Returns why it ended. With `take`, it starts with the keyboard taken, if there is a terminal to type in."""
     connection = Connection(Path(session["socket"]))
     connection.send(op="attach", id=session["id"])
     connection.socket.settimeout(None)
@@ -30,7 +30,10 @@ def attach(session: Message) -> str:
     has_keys = sys.stdout.isatty() and sys.stdin.isatty()
     with connection.socket, _raw_input() if has_keys else contextlib.nullcontext():
         try:
-            return _Attachment(connection, display).run(has_keys)
+            attachment = _Attachment(connection, display)
+            if take and has_keys:
+                attachment.toggle_keyboard()
+            return attachment.run(has_keys)
         except ConnectionResetError:
             return "the server has exited"
         finally:
@@ -83,14 +86,17 @@ class _Attachment:
                     if update.get("closed"):
                         return f"the session has closed: {update['closed']}"
 
+    def toggle_keyboard(self) -> None:
+        self._wants_keyboard = not self._wants_keyboard
+        self._connection.send(op="take" if self._wants_keyboard else "give")
+
     def _pass_keys(self, data: bytes) -> bool:
         """Returns whether to stay."""
         for part in filter(None, re.split(f"([{DETACH}{TAKE}])", self._decode(data))):
             if part == DETACH or (part == "\x03" and not self._wants_keyboard):
                 return False
             if part == TAKE:
-                self._wants_keyboard = not self._wants_keyboard
-                self._connection.send(op="take" if self._wants_keyboard else "give")
+                self.toggle_keyboard()
             elif self._wants_keyboard:
                 self._connection.send(op="type", text=part)
             else:

@@ -32,6 +32,9 @@ class VirtualLink:
     def read_waiting(self) -> None:
         pass
 
+    def resize(self, columns: int, rows: int) -> None:
+        pass
+
     def discard_unsent(self) -> int:
         return 0
 

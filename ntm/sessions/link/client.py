@@ -70,6 +70,9 @@ class ClientLink:
             self._keepalive.note_input()
         self._pty.write(data)
 
+    def resize(self, columns: int, rows: int) -> None:
+        self._pty.resize(columns, rows)
+
     def discard_unsent(self) -> int:
         return self._pty.discard_unsent()
 

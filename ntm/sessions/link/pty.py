@@ -80,6 +80,11 @@ class Pty:
         if was_idle and self._is_open:
             self._send()
 
+    def resize(self, columns: int, rows: int) -> None:
+        """ssh and the console relay get SIGWINCH, and tell the device."""
+        if self._is_open:
+            termios.tcsetwinsize(self._fd, (rows, columns))
+
     def discard_unsent(self) -> int:
         count = len(self._outgoing)
         self._outgoing.clear()
