@@ -41,7 +41,9 @@ def store():
 
 @pytest.fixture
 def home(folder, store):
-    return Home(folder / "home", store)
+    home = Home(folder / "home", store)
+    yield home
+    home.stop_daemons()
 
 
 @pytest.fixture(params=["system-ssh", "openssh-10"])

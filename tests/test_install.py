@@ -17,6 +17,13 @@ def run(*argv, **options):
     return result.stdout
 
 
+@pytest.fixture(autouse=True)
+def own_daemon(home, monkeypatch):
+    monkeypatch.setenv("NETWORK_MCP_RUNTIME_DIR", home.environment["NETWORK_MCP_RUNTIME_DIR"])
+    yield
+    assert "Nothing was running" in home.run("stop").stdout
+
+
 def test_the_demo(folder):
     output = run(ROOT / "wrappers" / "ntm", "demo", cwd=folder, env=os.environ | {"NTM_EXTRAS": "demo,test"})
     assert "Authorised use only" in output and "state=closed" in output

@@ -40,7 +40,7 @@ class Changes:
 
     def add(self, record: Record) -> None:
         event, row = record["event"], self._latest.get(record["session_id"])
-        if event == "open" and "name" in record:
+        if event in ("open", "resume") and "name" in record:
             self._names[record["session_id"]] = record["name"]
         elif record["outcome"] == "sent" and event in ("write", "key", "secret"):
             self._add_input(record, row)

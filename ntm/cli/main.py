@@ -1,6 +1,5 @@
 """The commands. Each imports what it needs when it runs, so that the operator's start at once."""
 
-import gc
 import json
 import os
 import sys
@@ -48,21 +47,21 @@ def serve_by_default() -> None:
 @main.command()
 @_config_dir_option
 def serve() -> None:
-    """Run the MCP server on stdio.
+    """Serve MCP on stdio, through a daemon that is started if need be.
 
-    It logs to server.log in ~/.local/state/network-terminal-mcp.
+    That logs to server.log in ~/.local/state/network-terminal-mcp.
     """
-    gc.disable()  # collecting during the imports finds nothing, and costs a tenth of the start
-    from ntm.server.app import serve as run
+    from ntm.cli.sessions import reporting_failures
+    from ntm.operator import front
 
-    run(paths.config_dir())
-    os._exit(0)  # every child is gone; a thread stuck in a lookup must not keep the process
+    with reporting_failures():
+        front.serve()
 
 
 @main.command()
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON array.")
 def ls(as_json: bool) -> None:
-    """List the live sessions of all your servers."""
+    """List the live sessions of all your clients, and the detached ones."""
     from ntm.cli import sessions
 
     found = sessions.all_sessions()
@@ -71,15 +70,50 @@ def ls(as_json: bool) -> None:
 
 @main.command()
 @click.argument("session_id", metavar="[ID]", default="")
-def attach(session_id: str) -> None:
-    """Watch a session live.
+@click.option("--all", "everything", is_flag=True, help="Show the lines of every session, new ones included.")
+def attach(session_id: str, everything: bool) -> None:
+    """Watch a session live, or the lines of a whole group.
 
     ID is any unique prefix, and may be left out if there is one session. Ctrl-] detaches. Ctrl-T takes the
     keyboard from the model and gives it back.
     """
     from ntm.cli import sessions
 
-    sessions.attach(session_id)
+    if everything and session_id:
+        raise click.UsageError("Give an id or --all, not both.")
+    if everything:
+        sessions.attach_many(None)
+    else:
+        sessions.attach(session_id)
+
+
+class _OpenCommand(click.Command):
+    def get_params(self, context: click.Context) -> list[click.Parameter]:
+        from ntm.cli import by_hand
+
+        return [*by_hand.OPTIONS, *super().get_params(context)]
+
+
+@main.command("open", cls=_OpenCommand)
+@click.argument("host", metavar="[USER@]HOST[:PORT]")
+@_config_dir_option
+def open_by_hand(**arguments: object) -> None:
+    """Log in by hand, for a model to go on.
+
+    You have the keyboard from the start. Ctrl-] detaches, and the model takes the session over with
+    open_session(resume=ID).
+    """
+    from ntm.cli import by_hand
+
+    by_hand.open_session(arguments)
+
+
+@main.command()
+def stop() -> None:
+    """End all your sessions and daemons."""
+    from ntm.cli import sessions
+
+    sessions.stop()
 
 
 @main.command()

@@ -1,16 +1,18 @@
-"""`ntm ls`, `ntm attach` and `ntm close`."""
+"""`ntm ls`, `ntm attach`, `ntm close` and `ntm stop`."""
 
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
-from ntm.cli.tables import aligned
-from ntm.operator import client
+from ntm.cli.tables import aligned, printable
+from ntm.operator import client, daemons
 from ntm.operator.protocol import Message
 
 
 def all_sessions() -> list[Message]:
-    sessions, problems = client.list_sessions()
+    sessions, problems = daemons.list_sessions()
     for problem in problems:
         click.echo(problem, err=True)
     return sessions
@@ -24,7 +26,9 @@ def table(sessions: list[Message]) -> str:
         times = [_duration(session["age_s"]), _duration(session["idle_s"])]
         notes = [
             "(read-only)" if session["read_only"] else "",
-            f"(in {session['mode']})" if session.get("mode") else "",
+            f"(in {session['mode']})" if session["mode"] else "",
+            "(detached)" if session["detached"] else "",
+            *(f"({group})" for group in session["groups"]),
         ]
         route = " ".join(filter(None, [session["route"], *notes]))
         rows.append([session["id"], session["state"], session["keyboard"], *times, route])
@@ -32,21 +36,55 @@ def table(sessions: list[Message]) -> str:
 
 
 def attach(prefix: str) -> None:
-    from ntm.operator.attach import attach as watch
+    sessions = all_sessions()
+    groups = [{"id": name, "socket": socket} for name, socket in _groups_of(sessions).items()]
+    if prefix and not client.matching(sessions, prefix) and (named := client.matching(groups, prefix)):
+        if len(named) > 1:
+            raise click.ClickException(f"Name one of these groups: {', '.join(group['id'] for group in named)}")
+        attach_many(named[0])
+    else:
+        watch(_choose(sessions, prefix))
 
-    session = _choose(prefix)
+
+def watch(session: Message, *, take: bool = False) -> None:
+    from ntm.operator.attach import attach as show
+
+    with reporting_failures():
+        click.echo(f"[{session['id']}: {show(session, take=take)}]", err=True)
+
+
+def attach_many(group: Message | None) -> None:
+    from ntm.operator import following
+
+    click.echo(f"[ntm: watching {group['id'] if group else 'all sessions'}; Ctrl-C ends]", err=True)
+    with reporting_failures():
+        if group:
+            following.follow_group(Path(group["socket"]), group["id"])
+        else:
+            following.follow_all()
+    click.echo("[ntm: the daemon has exited]", err=True)
+
+
+@contextlib.contextmanager
+def reporting_failures() -> Iterator[None]:
     try:
-        click.echo(f"[{session['id']}: {watch(session)}]", err=True)
+        yield
     except client.OperatorError as error:
-        raise click.ClickException(str(error)) from None
+        raise click.ClickException("\n".join(map(printable, str(error).split("\n")))) from None
     except (FileNotFoundError, ConnectionRefusedError, ConnectionResetError):
-        raise click.ClickException(f"The server of {session['id']} has exited.") from None
+        raise click.ClickException("The daemon has exited, and its sessions with it.") from None
+
+
+def stop() -> None:
+    count = len(daemons.list_sessions()[0])
+    stopped = daemons.stop_all()
+    click.echo(f"Stopped {stopped} daemon(s), and ended {count} session(s)." if stopped else "Nothing was running.")
 
 
 def close(prefix: str) -> None:
     if not prefix:
         raise click.UsageError("Give the id of a session; `ntm ls` lists them.")
-    session = _choose(prefix)
+    session = _choose(all_sessions(), prefix)
     try:
         client.Connection(Path(session["socket"])).ask(op="close", id=session["id"])
     except (client.OperatorError, OSError) as error:
@@ -54,8 +92,11 @@ def close(prefix: str) -> None:
     click.echo(f"Closed {session['id']}.")
 
 
-def _choose(prefix: str) -> Message:
-    sessions = all_sessions()
+def _groups_of(sessions: list[Message]) -> dict[str, str]:
+    return {name: session["socket"] for session in sessions for name in session["groups"]}
+
+
+def _choose(sessions: list[Message], prefix: str) -> Message:
     matches = client.matching(sessions, prefix)
     if len(matches) == 1:
         return matches[0]

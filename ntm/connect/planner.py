@@ -41,11 +41,22 @@ def check_request(request: OpenRequest, policy: Policy) -> None:
 async def plan_route(request: OpenRequest, host: str, policy: Policy) -> Route:
     route = await _Planner(request, policy).plan(host)
     route.name = host.removeprefix("ssh://").rpartition("@")[2]
-    check_route(route, policy)
+    _check_route(route, policy)
     return route
 
 
-def check_route(route: Route, policy: Policy) -> None:
+async def judge_again(route: Route, policy: Policy) -> None:
+    """Under another policy, whose rules may need addresses that the earlier one did not."""
+    first = route.hops[0]
+    if route.protocol != "serial" and not first.identity.addresses:
+        first.identity = await rules.identify(policy, first.name, first.host, resolved_here=True)
+    for hop in route.hops:
+        if hop.ssh and hop.ssh.is_weak:
+            rules.check_allowed(policy, "allow_legacy_algorithms", f"An old algorithm for {hop}")
+    _check_route(route, policy)
+
+
+def _check_route(route: Route, policy: Policy) -> None:
     if route.protocol == "serial" and not rules.allowed_serial_device(policy, route.target.host):
         raise NtmError("policy_denied", f"defaults.serial_devices does not cover {route.target.name}.")
     for hop in route.hops:

@@ -34,10 +34,12 @@ Protocol = Literal["ssh", "telnet", "console", "serial"]
 
 class OpenRequest(Arguments):
     host: str = Field(
+        "",
         max_length=65536,
         description="Name, address, ~/.ssh/config alias or serial device. A comma-separated list opens all "
         "(each may be host:port) and returns a group id.",
     )
+    resume: str | None = Field(None, description="Instead of host: take over a detached session or group.")
     protocol: Annotated[Protocol, AnyCase] = Field(
         "ssh", description="Default ssh. console is a TCP port, raw or Telnet-speaking."
     )

@@ -33,6 +33,9 @@ class Scope:
         self._folders = {_folder(entry) for entry in self._named} - {""}
         self._globs = [glob.removeprefix("pass:") for glob in globs]
 
+    def widened(self, globs: Iterable[str]) -> "Scope":
+        return Scope(self._named, [*self._globs, *globs])
+
     def check(self, entry: str) -> None:
         if not (entry in self._named or _folder(entry) in self._folders or self.lists(entry)):
             raise NtmError(

@@ -45,3 +45,8 @@ class HeldSecrets:
         found.holders.add(holder)
         self._held[entry] = found
         return found.secret
+
+    def take_over(self, earlier: "HeldSecrets", holder: Holder) -> None:
+        for entry, found in earlier._held.items():
+            if holder in found.holders:
+                self._held.setdefault(entry, found)

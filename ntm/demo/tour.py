@@ -14,6 +14,7 @@ from mcp import Client, StdioServerParameters, types
 from ntm.cli import client_config
 from ntm.demo import ssh_server
 from ntm.demo.switch import USER, Switch
+from ntm.operator import daemons
 
 _CHANGE = (
     "configure terminal\ninterface GigabitEthernet0/2\n description camera\n swtichport access vlan 20\n shutdown\nend"
@@ -54,7 +55,10 @@ class _Surprise(Exception):
 
 def run_demo(hold: bool) -> int:
     with tempfile.TemporaryDirectory(prefix="ntm-demo-") as home:
-        return asyncio.run(_tour(home, hold))
+        try:
+            return asyncio.run(_tour(home, hold))
+        finally:
+            daemons.dismiss()
 
 
 async def _tour(home: str, hold: bool) -> int:

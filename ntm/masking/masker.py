@@ -40,6 +40,10 @@ class Masker:
     def waiting_lines(self) -> int:
         return self._doubtful.count("\n") + len(self._wrapped)
 
+    @property
+    def masks_device_secrets(self) -> bool:
+        return self._device_secrets
+
     def use_vault(self, vault: Vault) -> None:
         self._vault = vault
 

@@ -1,1 +1,1 @@
-"""The control socket of a server, and the client that an operator watches with."""
+"""Both sides of the control socket: the front, the operator's commands, and the daemon's answers to those."""

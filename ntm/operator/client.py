@@ -3,7 +3,7 @@
 import json
 import shutil
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ntm.operator import protocol
@@ -17,71 +17,69 @@ class OperatorError(Exception):
 
 
 class Connection:
-    def __init__(self, path: Path) -> None:
-        self.socket = socket.socket(socket.AF_UNIX)
+    def __init__(self, to: Path | socket.socket) -> None:
+        self.socket = socket.socket(socket.AF_UNIX) if isinstance(to, Path) else to
         self.socket.settimeout(_ANSWER_S)
         self._buffer = b""
+        self._unread: list[Message] = []
         try:
-            self.socket.connect(str(path))
+            if isinstance(to, Path):
+                self.socket.connect(str(to))
         except OSError:
             self.socket.close()
             raise
 
-    def send(self, **message: object) -> None:
+    def send(self, descriptors: Sequence[int] = (), /, **message: object) -> None:
+        data = protocol.encode({"v": protocol.VERSION, **message})
         try:
-            self.socket.sendall(protocol.encode({"v": protocol.VERSION, **message}))
+            sent = socket.send_fds(self.socket, [data], descriptors) if descriptors else 0
+            if rest := data[sent:]:
+                self.socket.sendall(rest)
         except BrokenPipeError:  # which callers would take for the end of their own output
             raise ConnectionResetError from None
 
     def receive(self) -> list[Message]:
         """Reads once, and returns the messages that are now complete."""
+        return list(map(_checked, self._read()))
+
+    def next_message(self) -> Message:
+        while not self._unread:
+            self._unread = self._read()
+        return _checked(self._unread.pop(0))
+
+    def _read(self) -> list[Message]:
         data = self.socket.recv(1 << 20)
         if not data:
             raise ConnectionResetError
         *lines, self._buffer = (self._buffer + data).split(b"\n")
-        messages: list[Message] = [json.loads(line) for line in lines]
-        for message in messages:
-            if "error" in message:
-                raise OperatorError(message["error"])
-        return messages
+        return [json.loads(line) for line in lines]
 
     def ask(self, **message: object) -> Message:
         with self.socket:
             self.send(**message)
-            while not (answers := self.receive()):
-                pass
-            return answers[0]
+            return self.next_message()
 
 
-def live_sockets(roots: list[Path]) -> Iterator[Path]:
-    """Also removes what servers that were killed have left."""
+def _checked(message: Message) -> Message:
+    if "error" in message:
+        raise OperatorError(message["error"])
+    return message
+
+
+def live_sockets(roots: list[Path], prefix: str = "") -> Iterator[Path]:
+    """Also removes what daemons that were killed have left."""
     for root in filter(protocol.is_private, roots):
-        for path in sorted(root.glob(f"*/{protocol.SOCKET_NAME}")):
+        for path in sorted(root.glob(f"{prefix}*/{protocol.SOCKET_NAME}")):
             try:
                 Connection(path).socket.close()
             except ConnectionRefusedError:
                 shutil.rmtree(path.parent, ignore_errors=True)
             except BlockingIOError:
-                yield path  # a stopped server, whose queue is full
+                yield path  # a stopped daemon, whose queue is full
             except OSError:
                 continue
             else:
                 yield path
-
-
-def list_sessions() -> tuple[list[Message], list[str]]:
-    """The live sessions of all this user's servers, and what went wrong with any server."""
-    sessions, problems = [], []
-    for path in live_sockets(protocol.roots()):
-        try:
-            sessions += [{**session, "socket": str(path)} for session in Connection(path).ask(op="list")["sessions"]]
-        except (TimeoutError, BlockingIOError):
-            problems.append(f"The server at {path} does not answer. Is it stopped?")
-        except OperatorError as error:
-            problems.append(f"{path}: {error}")
-        except OSError:
-            continue  # it has just exited
-    return sessions, problems
 
 
 def matching(sessions: list[Message], prefix: str) -> list[Message]:

@@ -79,6 +79,7 @@ class Files(Section):
 class Runtime(Section):
     session_idle_timeout: Seconds = 3600
     session_max_lifetime: Seconds = 86400
+    linger: float = Field(default=900, ge=0)
     io_timeout: Seconds = 30
     max_read_timeout: Seconds = 300
     keepalive_interval: int = Field(default=15, ge=0)

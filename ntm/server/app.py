@@ -1,10 +1,8 @@
-"""Serves the tools over stdio until the client goes, then ends every session."""
+"""Serves the tools to one client, until it goes."""
 
 import asyncio
-import gc
 import logging
-import signal
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +10,10 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 from ntm import __version__, paths
-from ntm.operator.control import ControlServer
-from ntm.saved.store import Store
-from ntm.server import log_file
 from ntm.server.handlers import Handlers
 from ntm.server.replies import Reply
 from ntm.server.tools import TOOLS, input_schema
-from ntm.server.transport import standard_streams
-from ntm.service import machine
+from ntm.server.transport import streams_on
 from ntm.service.service import Service
 
 USAGE_URI = "network-terminal://usage"
@@ -53,12 +47,11 @@ class _Progress:
             self._task.cancel()
 
 
-def build_server(service: Service) -> Server[Any]:
+def build_server(service: Service, on_listed: Callable[[], None]) -> Server[Any]:
     handlers = Handlers(service)
 
     async def list_tools(_: Context, __: object) -> types.ListToolsResult:
-        # The model now takes seconds to make its first call, which is time to load the dialects.
-        asyncio.get_running_loop().call_later(_WARM_UP_DELAY_S, service.warm_up)
+        on_listed()
         tools = [
             types.Tool(
                 name=name,
@@ -76,7 +69,7 @@ def build_server(service: Service) -> Server[Any]:
             reply = await handlers.call(params.name, params.arguments or {})
         except Exception:
             logging.exception("%s failed", params.name)
-            hint = f"Check the session with terminal_read before you resend. The details are in {log_file.log_path()}."
+            hint = f"Check the session with terminal_read before you resend. The details are in {paths.log_file()}."
             reply = Reply(f"[error=internal_error]\nntm failed. {hint}", True)
         finally:
             progress.stop()
@@ -109,30 +102,18 @@ def build_server(service: Service) -> Server[Any]:
     return server
 
 
-async def _serve(config_dir: Path) -> None:
-    control = ControlServer()
-    service = Service(
-        partial(machine.load_settings, config_dir), partial(machine.dial, control.folder), Store(paths.saved_dir())
-    )
-    control.serve(service)
-    server = build_server(service)
+async def serve_client(service: Service, stdin: int, stdout: int) -> None:
+    has_listed = asyncio.Event()
 
-    async def run() -> None:
-        async with standard_streams() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+    async def warm_up() -> None:
+        """The model takes seconds to make its first call, which is time to load the dialects."""
+        await has_listed.wait()
+        await asyncio.sleep(_WARM_UP_DELAY_S)
+        await service.warm_up()
 
-    serving, stopped = asyncio.create_task(run()), asyncio.Event()
-    serving.add_done_callback(lambda _: stopped.set())
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        asyncio.get_running_loop().add_signal_handler(number, stopped.set)
-    await stopped.wait()
-    serving.cancel()
-    await service.close_all()
-    await control.close()
-
-
-def serve(config_dir: Path) -> None:
-    log_file.start_logging()
-    gc.freeze()  # what the imports made stays for good, and need not be scanned at each collection
-    gc.enable()
-    asyncio.new_event_loop().run_until_complete(_serve(config_dir))
+    server, warming_up = build_server(service, has_listed.set), asyncio.create_task(warm_up())
+    try:
+        async with streams_on(stdin, stdout) as stream:
+            await server.run(stream, stream, server.create_initialization_options())
+    finally:
+        warming_up.cancel()

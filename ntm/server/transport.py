@@ -3,14 +3,11 @@
 import asyncio
 import contextlib
 import json
-import os
-import stat
-import sys
 from collections.abc import AsyncIterator
+from io import FileIO
 from typing import Any, Self
 
 from mcp import types
-from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
@@ -43,7 +40,7 @@ class PipeStream:
         await self._writer.drain()
 
     async def aclose(self) -> None:
-        """The pipes stay open until the process ends."""
+        """`streams_on` closes the pipes."""
 
     async def __aenter__(self) -> Self:
         return self
@@ -82,19 +79,22 @@ def _refusal_of(line: str) -> types.JSONRPCError | None:
 
 
 @contextlib.asynccontextmanager
-async def standard_streams() -> AsyncIterator[tuple[Any, Any]]:
-    """The loop can wait only on pipes and sockets, so the SDK's transport takes anything else."""
-    if not all(stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode) for mode in (os.fstat(0).st_mode, os.fstat(1).st_mode)):
-        async with stdio_server() as streams:
-            yield streams
-        return
-    loop = asyncio.get_running_loop()
-    wire_in, wire_out = open(os.dup(0), "rb", buffering=0), open(os.dup(1), "wb", buffering=0)  # noqa: SIM115
-    os.dup2(sys.stderr.fileno(), 1)  # a library's stray print must not reach the client
-    reader = asyncio.StreamReader(_MAX_MESSAGE_BYTES)
-    await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), wire_in)
-    transport, protocol = await loop.connect_write_pipe(
-        lambda: asyncio.StreamReaderProtocol(asyncio.StreamReader()), wire_out
-    )
-    stream = PipeStream(reader, asyncio.StreamWriter(transport, protocol, None, loop))
-    yield stream, stream
+async def streams_on(stdin: int, stdout: int) -> AsyncIterator[Any]:
+    """They are pipes or sockets, and stay the caller's to close."""
+    loop, reader = asyncio.get_running_loop(), asyncio.StreamReader(_MAX_MESSAGE_BYTES)
+    with contextlib.ExitStack() as cleanup:
+        incoming, _ = await loop.connect_read_pipe(
+            lambda: asyncio.StreamReaderProtocol(reader), FileIO(stdin, "r", closefd=False)
+        )
+        cleanup.callback(incoming.close)
+        outgoing, protocol = await loop.connect_write_pipe(
+            lambda: asyncio.StreamReaderProtocol(asyncio.StreamReader()), FileIO(stdout, "w", closefd=False)
+        )
+        cleanup.callback(_abort, outgoing)
+        outgoing.set_write_buffer_limits(0)  # so that a reply has left when its call ends
+        yield PipeStream(reader, asyncio.StreamWriter(outgoing, protocol, None, loop))
+
+
+def _abort(transport: asyncio.WriteTransport) -> None:
+    if not transport.is_closing():
+        transport.abort()

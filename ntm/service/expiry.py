@@ -15,11 +15,21 @@ class Expiry:
         self._session, self._forget = session, forget
         runtime = session.policy.runtime
         self._idle_s, self._ends_at = runtime.session_idle_timeout, session.opened_at + runtime.session_max_lifetime
-        self._busy_at = session.opened_at
-        self._arm(min(self._ends_at, self._busy_at + self._idle_s))
+        self._is_lingering = False
+        self._begin()
+
+    def linger(self) -> None:
+        """The client has gone. What the device closes meanwhile is kept for as long as a live session would be."""
+        self.cancel()
+        self._is_lingering, self._idle_s = True, min(self._idle_s, self._session.policy.runtime.linger)
+        self._begin()
 
     def cancel(self) -> None:
         self._timer.cancel()
+
+    def _begin(self) -> None:
+        self._busy_at = self._session.now()
+        self._arm(min(self._ends_at, self._busy_at + self._idle_s))
 
     def _arm(self, when: float) -> None:
         self._timer = asyncio.get_running_loop().call_at(when, self._check)
@@ -27,23 +37,30 @@ class Expiry:
     def _check(self) -> None:
         session, now = self._session, self._session.now()
         self._busy_at = max(self._busy_at, session.turns.used_at)
-        if session.is_live:
-            self._check_live(now)
+        if session.is_live or self._is_lingering:
+            self._check_idle(now)
         elif now >= self._busy_at + _KEEP_CLOSED_S:
             self._forget(session)
         else:
             self._arm(self._busy_at + _KEEP_CLOSED_S)
 
-    def _check_live(self, now: float) -> None:
+    def _check_idle(self, now: float) -> None:
         session = self._session
-        if session.turns.is_in_use or (
-            session.status.state is State.RUNNING and session.dialogue.phase is not Phase.READY
-        ):
+        is_at_work = session.status.state is State.RUNNING and session.dialogue.phase is not Phase.READY
+        if session.turns.is_in_use or is_at_work:
             self._busy_at = now
         else:
             self._busy_at = max(self._busy_at, session.dialogue.replied_at)  # a command ran on until then
-        if now >= self._ends_at or now >= self._busy_at + self._idle_s:
-            session.close("max_lifetime" if now >= self._ends_at else "idle_timeout")
-            self._arm(now + _KEEP_CLOSED_S)
+        if now < (due := min(self._ends_at, self._busy_at + self._idle_s)):
+            self._arm(due)
+            return
+        session.close(self._reason(now))
+        if self._is_lingering:
+            self._forget(session)
         else:
-            self._arm(min(self._ends_at, self._busy_at + self._idle_s))
+            self._arm(now + _KEEP_CLOSED_S)
+
+    def _reason(self, now: float) -> str:
+        if now >= self._ends_at:
+            return "max_lifetime"
+        return "linger" if self._is_lingering else "idle_timeout"

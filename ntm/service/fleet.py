@@ -1,8 +1,9 @@
 """Runs one call on several sessions at once."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Container
 
+from ntm.arguments import split_list
 from ntm.dialogue.state import ASKING, State
 from ntm.errors import NtmError
 from ntm.service.registry import Registry
@@ -18,7 +19,7 @@ class Members:
 
     def __init__(self, registry: Registry, listed: str) -> None:
         self._registry, self._ids = registry, registry.members(listed)
-        self.group = registry.group_name(listed, len(self._ids))
+        self.group = header_name(split_list(listed), registry.groups, len(self._ids))
         # Taken now, so that a Ctrl-C also drops the write for members whose turn has not come.
         self._tickets = {
             name: registry.sessions[name].turns.ticket() for name in self._ids if name in registry.sessions
@@ -26,7 +27,7 @@ class Members:
 
     def sessions(self) -> list[Session]:
         """Those that exist."""
-        return [self._registry.find(session_id) for session_id in self._tickets]
+        return list(filter(None, map(self._registry.sessions.get, self._tickets)))
 
     async def each(self, action: Action) -> list[Outcome]:
         """One failure never fails the rest."""
@@ -65,6 +66,13 @@ class Members:
                 session.notify()
         except NtmError as error:
             return Outcome(session_id=session_id, error=error)
+
+
+def header_name(names: list[str], groups: Container[str], count: int) -> str | None:
+    """What a reply's header calls the sessions behind these names; None for a single session."""
+    if len(names) == 1 and names[0] in groups:
+        return names[0]
+    return "list" if count > 1 else None
 
 
 def _reason_to_hold(outcome: Outcome) -> str | None:

@@ -38,7 +38,12 @@ async def run_job(members: Members, job: Job, keeper: Keeper) -> tuple[list[Outc
     if job.diff_with:
         view = replace(view, baselines=await keeper.baselines(job.diff_with, members.sessions()))
     orders = await orders_for(members.sessions(), order, job.script) if job.script else {}
-    outcomes = await _write(members, order, orders, job.repeat)
+    try:
+        outcomes = await _write(members, order, orders, job.repeat)
+    except asyncio.CancelledError:
+        for session in members.sessions():
+            session.intent.note_cancelled(orders.get(session.id, order))
+        raise
     if name and view.baselines:
         await asyncio.gather(*(_fix_baseline(view.baselines, outcome) for outcome in outcomes))
     if name:

@@ -1,31 +1,47 @@
 """What a real server takes from its machine: the operator's files, and client programs."""
 
+import asyncio
+import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from ntm import programs
+from ntm import paths, programs
 from ntm.audit import Audit
 from ntm.connect.route import Route
 from ntm.dialects.files import load_rulebook
 from ntm.errors import NtmError
 from ntm.masking.rules import mask_rules_of
 from ntm.policy.settings import load_policy
+from ntm.saved.store import Store
+from ntm.service.hub import Hub
+from ntm.service.service import Service
 from ntm.sessions.approval import Approval, Settings
 from ntm.sessions.link.client import ClientLink
 from ntm.sessions.link.protocol import Link
 from ntm.yaml_file import FileError
 
+_building_rules = threading.Lock()  # or a call that comes during the warm-up would build them a second time
 
-def load_settings(config_dir: Path) -> Settings:
-    """Read anew for each opening, so that a mended file needs no restart."""
+
+async def load_settings() -> Settings:
+    """The caller's. They are read anew for each opening, so that a mended file needs no restart."""
+    return await asyncio.to_thread(_read_settings, paths.config_dir())
+
+
+def _read_settings(config_dir: Path) -> Settings:
     try:
-        policy, rules = load_policy(config_dir), load_rulebook(config_dir)
+        policy = load_policy(config_dir)
+        with _building_rules:
+            mask_rules_of(rules := load_rulebook(config_dir))
     except FileError as error:
         raise NtmError(
             "policy_denied", f"{error}\nNo session opens until the operator mends it (`ntm check`)."
         ) from None
-    mask_rules_of(rules)  # so that warming up builds these too
     return Settings(policy, rules, Audit(policy.runtime.audit_file, policy.runtime.audit_rotate_bytes))
+
+
+def service_for_caller(hub: Hub) -> Service:
+    return Service(hub, load_settings, Store(paths.saved_dir()))
 
 
 def dial(scratch: Callable[[], Path], session_id: str, route: Route, approval: Approval) -> Link:

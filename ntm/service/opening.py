@@ -3,9 +3,10 @@
 import asyncio
 import contextlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from ntm.arguments import split_list
+from ntm.audit import Actor
 from ntm.connect import config_notes
 from ntm.connect.planner import check_request, plan_route
 from ntm.connect.request import OpenRequest
@@ -26,16 +27,13 @@ from ntm.sessions.outcome import Outcome
 from ntm.sessions.session import Session
 
 
-async def open_sessions(
-    registry: Registry, request: OpenRequest, load_settings: Callable[[], Settings]
-) -> list[Outcome]:
-    settings = load_settings()
+async def open_sessions(registry: Registry, request: OpenRequest, settings: Settings, actor: Actor) -> list[Outcome]:
     references = [request.password_entry, request.key_passphrase_entry, request.socks_password_entry]
     references += [entry for entry in split_list(request.jump_password_entry) if entry != "-"]
     scope = Scope(map(canonical_entry, filter(None, references)), split_list(request.secret_entries))
     # The request lives as long as its sessions, so it must not keep the password as plain text.
     kept = request.model_copy(update={"password": REDACTED if request.password else None})
-    opening = Opening(registry, Approval(kept, *settings, registry.vault, scope))
+    opening = Opening(registry, Approval(kept, *settings, registry.vault, scope, actor))
     with opening.recording_denial(request.host):
         check_request(request, settings.policy)
     if request.password:
@@ -52,12 +50,13 @@ class Opening:
         self.timeout = approval.bounded_timeout(approval.request.timeout or None)
         self._sessions: list[Session] = []
         self._lookups: dict[str, asyncio.Task[Found]] = {}
+        self._planning = asyncio.Semaphore(8)  # each plan may run `ssh -G`
         self._shared_hops = SharedHops()
         self._guards: defaultdict[str, LockoutGuard] = defaultdict(LockoutGuard)
 
     async def open_all(self, listed: str, timeout: float, *, only_also_hosts: bool = False) -> list[Outcome]:
         if not (hosts := list(dict.fromkeys(split_list(listed)))):
-            raise NtmError("invalid_argument", "host: give a name or an address.")
+            raise NtmError("invalid_argument", "host: give a name or an address. Or give resume.")
         self._registry.check_room(len(hosts), self.approval.policy)
         tasks = [asyncio.create_task(self._open(host, timeout, only_also_hosts)) for host in hosts]
         try:
@@ -76,13 +75,13 @@ class Opening:
             yield
         except NtmError as error:
             if error.code == "policy_denied":
-                self.approval.audit.record("open", error.code, "", host[:300], "model")
+                self.approval.audit.record("open", error.code, "", host[:300], self.approval.actor)
             raise
 
     async def _open(self, host: str, timeout: float, only_also_hosts: bool) -> Outcome:
         request = self.approval.request
         try:
-            async with self._registry.planning:
+            async with self._planning:
                 with self.recording_denial(host):
                     route = await plan_route(request, host, self.approval.policy)
                     if only_also_hosts:
@@ -96,7 +95,7 @@ class Opening:
         if earlier:
             self._shared_hops.forget_unreachable()
         with contextlib.closing(await self._shared_hops.wait_for_turn(route)) as proving:
-            async with self._registry.login_slot(route):
+            async with self._registry.commons.login_slots.slot(route):
                 return await self._connect(route, proving, timeout, earlier)
 
     async def log_in_again(self, session: Session, timeout: float) -> Status:
@@ -119,7 +118,7 @@ class Opening:
                 # The client connects meanwhile. Its output stays unread until the secrets can be redacted.
                 secrets = {entry: await self._secret_for(session, entry) for entry in entries}
                 status = await log_in(session, secrets, self._guards, timeout, proving.note_passed)
-            session.record.add("open", "ok", "model")
+            session.record.add("open", "ok", self.approval.actor)
         except NtmError as error:
             closing = session.close(error.code, failure=error)
             if not earlier:

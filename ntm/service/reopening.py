@@ -1,18 +1,17 @@
 """reopen_session: logs in again on what was approved, to the same host or to one of `also_hosts`."""
 
 import asyncio
-from collections.abc import Callable
 from dataclasses import replace
 
 from ntm.arguments import split_list
-from ntm.connect.planner import check_request, check_route
+from ntm.connect.planner import check_request, judge_again
 from ntm.connect.route import Route
 from ntm.dialects.commands import CommandClass
 from ntm.dialogue.state import State, Status
 from ntm.errors import NtmError
 from ntm.service.opening import Opening
 from ntm.service.registry import Registry
-from ntm.sessions.approval import Approval, Settings
+from ntm.sessions.approval import Settings
 from ntm.sessions.outcome import Outcome
 from ntm.sessions.session import Session
 from ntm.sessions.waiting import wait
@@ -26,8 +25,8 @@ _GOING_DOWN_S = 10.0  # some devices show their prompt once more after a reload 
 class Reopening:
     """Of one call. Its members share their lookups and each password's few tries, as those of an opening do."""
 
-    def __init__(self, registry: Registry, load_settings: Callable[[], Settings], timeout: float | None) -> None:
-        self._registry, self._settings, self._timeout = registry, load_settings(), timeout
+    def __init__(self, registry: Registry, settings: Settings, timeout: float | None) -> None:
+        self._registry, self._settings, self._timeout = registry, settings, timeout
         self._openings: dict[int, Opening] = {}
 
     async def reopen(self, session: Session) -> Outcome:
@@ -40,7 +39,7 @@ class Reopening:
         opening = self._opening_of(session)
         route = _on_known_keys(session.route)
         with opening.recording_denial(session.host.label):
-            check_route(route, opening.approval.policy)
+            await judge_again(route, opening.approval.policy)
         try:
             async with self._registry.reopening(session.id, _end_of_life(session)):
                 return await self._until_reached(opening, route, session.id, deadline)
@@ -74,7 +73,7 @@ class Reopening:
     def _opening_of(self, session: Session) -> Opening:
         self._check_not_ended(session)
         if id(session.approval) not in self._openings:
-            approval = _renewed(session.approval, self._settings)
+            approval = session.approval.renewed(self._settings)
             check_request(approval.request, approval.policy)
             self._openings[id(session.approval)] = Opening(self._registry, approval)
         return self._openings[id(session.approval)]
@@ -114,14 +113,6 @@ class Reopening:
 
 def _end_of_life(session: Session) -> float:
     return session.opened_at + session.policy.runtime.session_max_lifetime
-
-
-def _renewed(approval: Approval, settings: Settings) -> Approval:
-    """Under the operator's files as they are now. Trusting a changed key was approved for that one time."""
-    request = approval.request
-    key_policy = "accept_new" if request.host_key_policy == "accept_changed" else request.host_key_policy
-    request = request.model_copy(update={"host_key_policy": key_policy, "host_key_fingerprint": None})
-    return replace(approval, request=request, policy=settings.policy, rules=settings.rules, audit=settings.audit)
 
 
 def _on_known_keys(route: Route) -> Route:

@@ -53,3 +53,12 @@ class Summary(NamedTuple):
     read_only: bool
     age_s: int
     idle_s: int
+    detached: bool = False
+    groups: tuple[str, ...] = ()
+
+
+class Prospect(NamedTuple):
+    """What becomes of a session when its client goes."""
+
+    linger_s: float  # 0 if it has closed, or will
+    failure: str  # why its login failed, if it has

@@ -1,10 +1,11 @@
-"""What the tools and the operator's commands do."""
+"""What the tools do, for one client."""
 
 import asyncio
 import contextlib
 import functools
 from collections.abc import Awaitable, Callable
 
+from ntm.arguments import split_list
 from ntm.connect import serial_ports
 from ntm.connect.request import OpenRequest
 from ntm.credentials.entries import canonical_entry
@@ -15,14 +16,14 @@ from ntm.masking.vault import REDACTED
 from ntm.saved.store import Store
 from ntm.service import describing
 from ntm.service.fleet import Members
+from ntm.service.hub import Hub
 from ntm.service.jobs import Job, run_job
 from ntm.service.keeping import Keeper
 from ntm.service.opening import open_sessions
-from ntm.service.registry import Registry
 from ntm.service.reopening import Reopening
 from ntm.service.reporting import View, blocks_of
-from ntm.service.results import Block, Result, Summary
-from ntm.service.seat import Seat
+from ntm.service.results import Block, Prospect, Result, Summary
+from ntm.service.resuming import Resuming
 from ntm.sessions.approval import Settings
 from ntm.sessions.input import guard
 from ntm.sessions.input.secret_writing import write_secret
@@ -31,29 +32,58 @@ from ntm.sessions.outcome import Outcome
 from ntm.sessions.output.excerpt import Excerpt
 from ntm.sessions.output.patterns import Pattern
 from ntm.sessions.output.reading import read
-from ntm.sessions.session import Dial, Session
+from ntm.sessions.session import Session
 
 _PLAIN = View()
+_MAX_NAMED = 5
 
 
 class Service:
-    def __init__(self, load_settings: Callable[[], Settings], dial: Dial, saved: Store) -> None:
-        self._load_settings, self._registry = load_settings, Registry(dial)
+    def __init__(self, hub: Hub, load_settings: Callable[[], Awaitable[Settings]], saved: Store) -> None:
+        self._hub, self._registry, self._load_settings = hub, hub.join(), load_settings
         self._keeper = Keeper(saved)
 
-    def warm_up(self) -> None:
+    async def leave(self) -> None:
+        await self._hub.leave(self._registry)
+
+    async def warm_up(self) -> None:
         with contextlib.suppress(NtmError):
-            self._load_settings()
+            await self._load_settings()
 
     def redacted(self, text: str) -> str:
         return redaction.redact(text, self._registry.vault.distinctive)
 
     async def open(self, request: OpenRequest) -> Result:
-        return await self._opened(await open_sessions(self._registry, request, self._load_settings))
+        settings = await self._load_settings()
+        if request.resume:
+            return await _result(*await Resuming(self._hub, self._registry, request, settings).resume())
+        outcomes = await open_sessions(self._registry, request, settings, "model")
+        if len(outcomes) == 1 and (session := outcomes[0].session):
+            outcomes[0].keys["detached"] = self._detached_at(session.device)  # it holds one of the device's lines
+        return await self._opened(outcomes)
+
+    async def open_for_operator(self, request: OpenRequest) -> str:
+        """Returns the id. Its output stays unread, for the model that resumes it."""
+        if len(split_list(request.host)) != 1:
+            raise NtmError("invalid_argument", "Give one host.")
+        (outcome,) = await open_sessions(self._registry, request, await self._load_settings(), "operator")
+        if outcome.error:
+            raise outcome.error
+        assert outcome.session
+        return outcome.session.id
+
+    def summary(self, session_id: str) -> Summary:
+        return describing.summary_of(self._registry.find(session_id))
+
+    def prospect(self, session_id: str) -> Prospect:
+        if not (session := self._registry.sessions.get(session_id)):
+            return Prospect(0, "")
+        linger_s = session.policy.runtime.linger if session.is_live else 0
+        return Prospect(linger_s, self.redacted(session.failure.message) if session.failure else "")
 
     async def reopen(self, listed: str, hosts: str | None, timeout: float | None) -> Result:
         members = Members(self._registry, listed)
-        reopening = Reopening(self._registry, self._load_settings, timeout)
+        reopening = Reopening(self._registry, await self._load_settings(), timeout)
         try:
             if hosts:
                 session = self._registry.find(self._registry.members(listed)[0])
@@ -103,13 +133,18 @@ class Service:
         return await self._look(listed, details_of)
 
     async def overview(self) -> Result:
-        rows = describing.overview_of(self._registry)
+        detached = self._hub.detached()
+        counts = {
+            "sessions": len(self._registry.live()),
+            "detached": sum(len(one.sessions) for one in detached) or None,
+        }
+        rows = describing.overview_of(self._registry) + describing.overview_of_detached(detached)
         try:
-            ports = await asyncio.to_thread(serial_ports.list_ports, self._load_settings().policy)
+            ports = await asyncio.to_thread(serial_ports.list_ports, (await self._load_settings()).policy)
             rows += [f"serial port {port}" for port in ports]
         except NtmError as error:
             rows.append(error.message)
-        return Result([Block(keys={"sessions": len(self._registry.live())}, excerpt=Excerpt.of_rows(rows))])
+        return Result([Block(keys=dict(counts), excerpt=Excerpt.of_rows(rows))])
 
     async def close(self, listed: str) -> Result:
         async def close(session: Session, _: Ticket) -> Outcome:
@@ -119,17 +154,9 @@ class Service:
         members = Members(self._registry, listed)
         return await _result(await members.each(close), members.group)
 
-    def summaries(self) -> list[Summary]:
-        return [describing.summary_of(session) for session in self._registry.live_or_reopening()]
-
-    def seat(self, session_id: str) -> Seat:
-        return Seat(self._registry.find(session_id))
-
-    async def close_for_operator(self, session_id: str) -> None:
-        await asyncio.shield(self._registry.close(self._registry.find(session_id), "operator"))
-
-    async def close_all(self) -> None:
-        await self._registry.close_all()
+    def _detached_at(self, device: str) -> str | None:
+        sessions = (session for registry in self._hub.detached() for session in registry.live())
+        return ",".join([session.id for session in sessions if session.device == device][:_MAX_NAMED]) or None
 
     async def _opened(self, outcomes: list[Outcome]) -> Result:
         ids = [outcome.session.id for outcome in outcomes if outcome.session]

@@ -1,6 +1,6 @@
 """What sessions run under."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ntm.audit import Actor, Records
@@ -39,6 +39,13 @@ class Approval:
     @property
     def is_read_only(self) -> bool:
         return self.request.read_only or not self.policy.defaults.allow_changes
+
+    def renewed(self, settings: Settings) -> "Approval":
+        """Under the operator's files as they are now. Trusting a changed key was approved for that one time."""
+        request = self.request
+        key_policy = "accept_new" if request.host_key_policy == "accept_changed" else request.host_key_policy
+        request = request.model_copy(update={"host_key_policy": key_policy, "host_key_fingerprint": None})
+        return replace(self, request=request, policy=settings.policy, rules=settings.rules, audit=settings.audit)
 
     def bounded_timeout(self, given: float | None) -> float:
         runtime = self.policy.runtime

@@ -65,7 +65,11 @@ class Ntm(Server):
         self.call("close_session")
 
     def proc(self, name: str) -> Path:
-        return Path(f"/proc/{self.mcp.process.pid}/{name}")
+        return Path(f"/proc/{self.home.server_pid()}/{name}")
+
+    def close(self) -> None:
+        super().close()
+        self.home.stop_daemons()
 
 
 def started(rig: Rig) -> Ntm:

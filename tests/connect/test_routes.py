@@ -49,7 +49,7 @@ async def test_ssh_routes(each_ssh, ntm, lab, switch, parts):
         secret in " ".join(ntm.home.processes().values()) + ntm.everything_kept() for secret in (BASTION, PROXY)
     )
     await terminal.close()
-    await eventually(lambda: len(ntm.home.processes()) == 1)
+    await eventually(lambda: not ntm.home.programs())
 
 
 @pytest.mark.parametrize("parts", ["jump", "socks", "socks-password jump"])
@@ -60,7 +60,7 @@ async def test_cleartext_routes(each_ssh, ntm, lab, protocol, parts):
     terminal = await ntm.open(port, protocol=protocol, allow_telnet=True, **await route_through(lab, parts.split()))
     await works(terminal)
     await terminal.close()
-    await eventually(lambda: len(ntm.home.processes()) == 1)
+    await eventually(lambda: not ntm.home.programs())
 
 
 async def test_socks_then_bastion_then_an_ancient_server(each_ssh, ntm, lab, switch):

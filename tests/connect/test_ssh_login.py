@@ -33,7 +33,7 @@ async def test_the_main_job(each_ssh, ntm, lab):
     assert switch.received.decode() == f"show clock\renable\r{ENABLE_SECRET}\r"
     for secret in (PASSWORD, ENABLE_SECRET):
         assert secret not in visible + ntm.everything_kept()
-    assert list(ntm.home.processes()) == [ntm.home.server_pid()]
+    assert not ntm.home.programs()
 
 
 @pytest.mark.parametrize("daemon", ["sshd", "dropbear"])
@@ -123,7 +123,7 @@ async def test_failures_name_their_remedy(each_ssh, ntm, lab, switch):
         missing = await ntm.try_open(port, password_entry=entry)
         assert missing.error == "credential_error" and f"pass insert {entry}" in missing.text
     assert (await ntm.try_open(port, password_entry="net/../top")).error == "invalid_argument"
-    await eventually(lambda: len(ntm.home.processes()) == 1)
+    await eventually(lambda: not ntm.home.programs())
 
 
 async def test_a_locked_gpg_key(home, lab, switch):

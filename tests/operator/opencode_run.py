@@ -1,4 +1,4 @@
-"""One run of OpenCode against a scripted model and the simulated switch.
+"""Runs of OpenCode against a scripted model and the simulated switch.
 
 It is a program because all three must share a network namespace. It reads its job as JSON from stdin, and
 prints what the model and the switch received.
@@ -44,7 +44,10 @@ def next_move(request: dict, calls: list) -> tuple[dict, str]:
     if "tools" not in request or len(results) >= len(calls):
         return {"content": "Done."}, "stop"
     tool, arguments = calls[len(results)]
-    if session := results and re.search(r"session=([^\s\]]+)", results[0]):
+    told = "\n".join(results)
+    if "resume" in arguments:
+        arguments = arguments | {"resume": re.findall(r"^(\S+) .* detached ", told, re.MULTILINE)[0]}
+    elif session := re.search(r"session=([^\s\]]+)", told):
         arguments = {"session_id": session[1], **arguments}
     function = {"name": f"network-terminal_{tool}", "arguments": json.dumps(arguments)}
     call = {"index": 0, "id": f"call{len(results)}", "type": "function", "function": function}
@@ -77,20 +80,23 @@ async def main(job: dict) -> dict:
     (config := Path.home() / "opencode.json").write_text(json.dumps(job["config"] | MODEL))
     environment = {"OPENCODE_CONFIG": str(config), "OPENCODE_PURE": "1", "PWD": str(project), "TMPDIR": str(project)}
     environment |= {f"OPENCODE_DISABLE_{name}": "1" for name in DISABLED.split()}
-    start_model(job["calls"], requests)
-    switch = Switch(hostname="sw1", privileged=True, save_s=job["save_s"])
+    start_model(calls := [], requests)
+    switch, printed = Switch(hostname="sw1", privileged=True, save_s=job["save_s"]), ""
     async with await ssh_server.listen(switch.serve, port=SWITCH_PORT):
-        ran = await asyncio.to_thread(
-            subprocess.run,
-            [job["program"], "run", *job["flags"], "--title", "test", "go"],
-            env=os.environ | environment,
-            cwd=project,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=160,
-        )
-    return {"requests": requests, "commands": switch.commands, "printed": ran.stdout + ran.stderr}
+        for script in job["runs"]:
+            calls[:] = script
+            ran = await asyncio.to_thread(
+                subprocess.run,
+                [job["program"], "run", *job["flags"], "--title", "test", "go"],
+                env=os.environ | environment,
+                cwd=project,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                timeout=160,
+            )
+            printed += ran.stdout + ran.stderr
+    return {"requests": requests, "commands": switch.commands, "printed": printed}
 
 
 def _has_routes() -> bool:

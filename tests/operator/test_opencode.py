@@ -43,10 +43,16 @@ def namespace():
 
 @pytest.fixture
 def opencode(home, program, namespace):
-    def run(*calls, flags=(), permission=None, save_s=0):
+    def run(*calls, then=None, flags=(), permission=None, save_s=0):
         config = json.loads(home.run("config", "opencode").stdout)
         config["permission"] |= permission or {}
-        job = {"program": program, "config": config, "calls": calls, "flags": flags, "save_s": save_s}
+        job = {
+            "program": program,
+            "config": config,
+            "runs": [calls, then] if then else [calls],
+            "flags": flags,
+            "save_s": save_s,
+        }
         ran = subprocess.run(
             [*namespace, sys.executable, "-m", "tests.operator.opencode_run"],
             input=json.dumps(job),
@@ -85,7 +91,17 @@ def test_a_session_with_a_paged_listing_and_a_command_that_outlasts_the_call_lim
     assert "state=prompt" in saved[0] and saved[1:] == ["write", "[OK]", "sw1#"]
     assert "state=question" in reloading[0]
     assert PASSWORD not in json.dumps(result)
-    assert not list(home.runtime.glob("ntm/*/*"))
+
+
+def test_a_second_run_resumes_a_slow_command_on_the_same_login(opencode, home):
+    slow = ("terminal_write", {"data": "write", "timeout": 0})
+    second_run = [("session_status", {}), ("open_session", {"resume": "", "timeout": 120})]
+    result = opencode(OPEN, slow, then=second_run, flags=["--auto"], save_s=30)
+    overview, resumed = tool_results(result["requests"][-1])
+    assert overview.startswith("[sessions=0 detached=1]")
+    assert "state=prompt" in resumed and resumed.split("\n")[1:] == ["write", "[OK]", "sw1#"]
+    events = [json.loads(line)["event"] for line in (home.state / "audit.jsonl").read_text().splitlines()]
+    assert events.count("secret") == 1 and result["commands"] == ["write"]
 
 
 def test_the_ask_rule_stops_open_session(opencode, home):

@@ -1,4 +1,4 @@
-"""`ntm ls`, `ntm close` and `ntm log` across servers, and the sockets that they use."""
+"""`ntm ls`, `ntm close` and `ntm log` across clients, and the sockets that they use."""
 
 import json
 import os
@@ -14,6 +14,7 @@ from ntm.demo.switch import Switch
 from ntm.operator import protocol
 from ntm.operator.client import Connection, OperatorError
 from tests.support.client import eventually, serving
+from tests.support.listing import listed
 from tests.support.seat import piped, run
 
 NOBODY = 65534
@@ -21,13 +22,9 @@ NOBODY = 65534
 
 @pytest.fixture
 async def other(home, lab):
-    """A session of a second server."""
+    """A session of a second client."""
     async with serving(home) as ntm:
         yield await ntm.open(await lab.ssh(Switch(hostname="sw2")), read_only=True)
-
-
-async def listed(home):
-    return {session["id"]: session for session in json.loads((await run(home, "ls", "--json")).stdout)}
 
 
 async def test_ls_with_no_server(home):
@@ -35,13 +32,13 @@ async def test_ls_with_no_server(home):
     assert await listed(home) == {}
 
 
-async def test_ls_and_close_reach_every_server(ntm, terminal, other, home):
+async def test_ls_and_close_reach_every_client(ntm, terminal, other, home):
     header, *rows = (await run(home, "ls")).stdout.splitlines()
     assert header.split() == ["ID", "STATE", "KEYBOARD", "AGE", "IDLE", "ROUTE"]
     by_id = {row.split()[0]: row for row in rows}
     assert by_id[terminal.id][header.index("STATE") :].split()[:2] == ["prompt", "model"]
     assert "demo@127.0.0.1" in by_id[terminal.id] and by_id[other.id].endswith("(read-only)")
-    assert len({session["server_pid"] for session in (await listed(home)).values()}) == 2
+    assert {session["server_pid"] for session in (await listed(home)).values()} == {home.server_pid()}
 
     for unclear in ("127", "nosuch", ""):
         assert (await run(home, "close", unclear)).returncode != 0
@@ -52,36 +49,24 @@ async def test_ls_and_close_reach_every_server(ntm, terminal, other, home):
     assert [record["actor"] for record in ntm.audit() if record["event"] == "close"] == ["operator"]
 
 
-async def test_a_stopped_server_is_reported_and_the_others_are_listed(terminal, other, home):
-    pid = (await listed(home))[other.id]["server_pid"]
-    os.kill(pid, signal.SIGSTOP)
+async def test_a_stopped_daemon_is_reported(terminal, home):
+    os.kill(pid := home.server_pid(), signal.SIGSTOP)
     try:
         result = await run(home, "ls")
     finally:
         os.kill(pid, signal.SIGCONT)
-    assert terminal.id in result.stdout and "does not answer" in result.stderr
-    assert other.id in await listed(home)
+    assert "does not answer" in result.stderr and terminal.id in await listed(home)
 
 
-@pytest.mark.parametrize("sweeper", ["ls", "next server"])
-async def test_what_a_killed_server_left_is_removed(ntm, lab, other, home, sweeper):
-    session = (await listed(home))[other.id]
+async def test_what_a_killed_daemon_left_is_removed(terminal, home):
+    session = (await listed(home))[terminal.id]
     os.kill(session["server_pid"], signal.SIGKILL)
     await eventually(lambda: session["server_pid"] not in home.processes())
     folder = Path(session["socket"]).parent
     assert folder.exists()
-    if sweeper == "ls":
-        result = await run(home, "ls")
-        assert (result.stdout, result.stderr) == ("No live sessions.\n", "")
-    else:
-        await ntm.open(await lab.ssh(Switch()))
+    result = await run(home, "ls")
+    assert (result.stdout, result.stderr) == ("No live sessions.\n", "")
     assert not folder.exists()
-
-
-async def test_a_server_that_exits_leaves_nothing(home, lab):
-    async with serving(home) as ntm:
-        await ntm.open(await lab.ssh(Switch()))
-    assert list((home.runtime / "ntm").iterdir()) == []
 
 
 async def test_a_socket_that_a_cleaner_took_comes_back_with_the_next_session(ntm, lab, terminal, home):
@@ -97,11 +82,15 @@ def test_where_sockets_are_looked_for(monkeypatch):
     assert list(map(str, protocol.roots())) == ["/somewhere/ntm", f"/run/user/{uid}/ntm", f"/tmp/ntm-{uid}"]
 
 
-async def test_a_folder_that_others_can_enter_is_not_used(ntm, lab, home):
-    (home.runtime / "ntm").mkdir()
-    (home.runtime / "ntm").chmod(0o777)
-    reply = await ntm.try_open(await lab.ssh(Switch()))
-    assert reply.error == "policy_denied" and "0700" in reply.text
+async def test_a_folder_that_others_can_enter_is_not_used_until_it_is_mended(lab, home):
+    (root := home.runtime / "ntm").mkdir()
+    root.chmod(0o777)
+    port = await lab.ssh(Switch())
+    async with serving(home) as ntm:
+        reply = await ntm.try_open(port)
+        assert reply.error == "policy_denied" and "0700" in reply.text and not list(root.iterdir())
+        root.chmod(0o700)
+        assert (await ntm.open(port)).id in await listed(home)
 
 
 async def test_the_socket_is_private(terminal, home):
@@ -131,7 +120,7 @@ async def test_bad_requests_harm_nothing(terminal, home):
     path = Path((await listed(home))[terminal.id]["socket"])
     with pytest.raises(OperatorError, match="another ntm version"):
         Connection(path).ask(v=0, op="list")
-    for junk in (b"junk\n", b"[]\n", b"{}\n", b'{"v": 1, "op": "attach", "id": 7}\n'):
+    for junk in (b"junk\n", b"[]\n", b"{}\n", b'{"v": 2, "op": "attach", "id": 7}\n', b'{"v": 2, "op": "serve"}\n'):
         connection = Connection(path)
         with connection.socket, pytest.raises((ConnectionResetError, OperatorError)):
             connection.socket.sendall(junk)

@@ -57,7 +57,7 @@ async def test_a_cancelled_opening_leaves_no_session(ntm, lab):
     opening = asyncio.create_task(ntm.try_open(await lab.tcp(scripted())))
     await eventually(lambda: any("StrictHostKey" in text for text in ntm.home.processes().values()))
     opening.cancel()
-    await eventually(lambda: len(ntm.home.processes()) == 1)
+    await eventually(lambda: not ntm.home.programs())
     assert (await ntm.call("session_status")).status == "[sessions=0]"
 
 

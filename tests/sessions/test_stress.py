@@ -15,7 +15,6 @@ import pytest
 from ntm.audit import rotated_files
 from ntm.demo.switch import USER, mac_row
 from tests.support.client import eventually
-from tests.support.home import NTM
 from tests.support.lab import scripted
 
 CYCLES = int(os.environ.get("NTM_CYCLES", 40))
@@ -61,49 +60,8 @@ async def test_a_kill_at_a_random_moment(ntm, lab, switch, victim):
         assert reply.state == "closed" or reply.error == "connect_failed", reply
         rows = [line for line in reply.lines[:200] if "DYNAMIC" in line][:-1]
         assert rows == [mac_row(index) for index in range(len(rows))]
-        await eventually(lambda: len(ntm.home.processes()) == 1)
+        await eventually(lambda: not ntm.home.programs())
     await eventually(lambda: [path.name for path in ntm.home.runtime.glob("ntm/*/*")] == ["control.sock"])
-
-
-@pytest.mark.parametrize("ending", ["stdin", signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
-async def test_no_child_outlives_the_server(home, lab, switch, ending):
-    home.set_policy("defaults: {serial_devices: [/dev/pts/*]}\nruntime: {legacy_ssh_binary: ssh1}")
-    server = await asyncio.create_subprocess_exec(NTM, "serve", env=home.environment, stdin=-1, stdout=-1)
-
-    def send(number, method, **params):
-        message = {"jsonrpc": "2.0", "method": method, "params": params, **({"id": number} if number else {})}
-        server.stdin.write(json.dumps(message).encode() + b"\n")
-
-    send(1, "initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo={"name": "test", "version": "1"})
-    await server.stdout.readline()
-    send(None, "notifications/initialized")
-    login = {"host": "127.0.0.1", "username": USER, "password_entry": "net/login", "host_key_policy": "accept_new"}
-    jump = {"jump": f"{USER}@127.0.0.1:{await lab.sshd()}", "jump_password_entry": "net/login"}
-    for number, route in enumerate(
-        [
-            {"port": await lab.ssh(switch), **jump},
-            {"port": await lab.ssh(switch), "legacy_algorithms": "all"},
-            {"port": await lab.tcp(switch), "protocol": "console", "allow_telnet": True, **jump},
-            {"host": await lab.serial(scripted(0.5, b"sw1#")), "protocol": "serial", "allow_serial": True},
-            {"port": await lab.tcp(scripted())},  # this call is still waiting at the end
-        ]
-    ):
-        send(number + 2, "tools/call", name="open_session", arguments=login | route)
-    for _ in range(4):
-        assert not json.loads(await server.stdout.readline())["result"]["isError"]
-    family = subprocess.check_output(["pgrep", "-P", str(server.pid)], text=True).split()
-    assert len(family) == 5
-    server.stdin.close() if ending == "stdin" else server.send_signal(ending)
-    await asyncio.wait_for(server.wait(), 10)
-
-    def is_alive(pid):
-        with contextlib.suppress(OSError):
-            return "zombie" not in Path(f"/proc/{pid}/status").read_text()
-
-    await eventually(lambda: not home.processes() and not any(map(is_alive, family)))
-    if ending == signal.SIGKILL:
-        home.run("ls")
-    assert not list(home.runtime.glob("ntm/*"))
 
 
 async def test_nothing_is_sent_while_the_audit_cannot_be_written(ntm, lab, terminal, switch):

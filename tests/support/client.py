@@ -59,6 +59,11 @@ class Ntm:
         assert not reply.is_error, reply
         return Terminal(self, reply)
 
+    async def resume(self, name: str, **arguments: object) -> "Terminal":
+        reply = await self.call("open_session", resume=name, **arguments)
+        assert not reply.is_error, reply
+        return Terminal(self, reply)
+
     def audit(self) -> list[dict]:
         return [json.loads(line) for line in (self.home.state / "audit.jsonl").read_text().splitlines()]
 

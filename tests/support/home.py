@@ -1,8 +1,11 @@
 """A throwaway home for a server, and a real `pass` store with a throwaway GPG key."""
 
+import contextlib
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from ntm.demo.switch import ENABLE_SECRET, PASSWORD
@@ -10,6 +13,7 @@ from ntm.demo.switch import ENABLE_SECRET, PASSWORD
 ROOT = Path(__file__).resolve().parents[2]
 OPENSSH_10 = ROOT / ".tools" / "openssh" / "bin"
 NTM = str(Path(sys.executable).with_name("ntm"))
+DAEMON = " -m ntm.daemon "
 ENTRIES = {
     "net/login": PASSWORD,
     "net/enable": ENABLE_SECRET,
@@ -95,4 +99,20 @@ class Home:
         return found
 
     def server_pid(self) -> int:
-        return min(pid for pid, text in self.processes().items() if f"{NTM} serve" in text)
+        """The daemon's."""
+        return min(pid for pid, text in self.processes().items() if DAEMON in text)
+
+    def programs(self) -> dict[int, str]:
+        """The processes other than ntm's own."""
+        return {pid: text for pid, text in self.processes().items() if DAEMON not in text and f"{NTM} " not in text}
+
+    def stop_daemons(self) -> None:
+        for pid, text in self.processes().items():
+            if DAEMON in text:
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGTERM)
+                    os.kill(pid, signal.SIGCONT)
+        deadline = time.monotonic() + 20
+        while any(DAEMON in text for text in self.processes().values()):
+            assert time.monotonic() < deadline, "the daemon does not end"
+            time.sleep(0.01)

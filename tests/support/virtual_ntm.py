@@ -14,6 +14,7 @@ from ntm.dialects.files import load_rulebook
 from ntm.policy.settings import Policy
 from ntm.saved.store import Store
 from ntm.server.handlers import Handlers
+from ntm.service.hub import Hub
 from ntm.service.seat import Seat
 from ntm.service.service import Service
 from ntm.sessions.approval import Settings
@@ -31,15 +32,16 @@ class _Records(list):
 
 
 class VirtualNtm:
-    def __init__(self, links: dict[str, VirtualLink] | None = None) -> None:
-        self.links, self._records = links or {}, _Records()
+    def __init__(self, links: dict[str, VirtualLink] | None = None, beside: "VirtualNtm | None" = None) -> None:
+        """It is a further client of the daemon of the one that it is `beside`."""
+        self.links, self._records = (beside.links, beside.audit()) if beside else (links or {}, _Records())
         self.policy, self.rules = _default_policy(), load_rulebook()
-        self._service = Service(
-            lambda: Settings(self.policy, self.rules, self._records),
-            lambda _, route, __: self.links[route.target.name],
-            Store(Path("/nonexistent")),
-        )
-        self._handlers = Handlers(self._service)
+        self.hub = beside.hub if beside else Hub(lambda _, route, __: self.links[route.target.name])
+        self.service = Service(self.hub, self._settings, Store(Path("/nonexistent")))
+        self._handlers = Handlers(self.service)
+
+    async def _settings(self) -> Settings:
+        return Settings(self.policy, self.rules, self._records)
 
     async def call(self, tool: str, /, **arguments: object) -> Reply:
         reply = await self._handlers.call(tool, arguments)
@@ -56,8 +58,18 @@ class VirtualNtm:
         assert not reply.is_error, reply
         return Terminal(self, reply)
 
+    async def successor(self) -> "VirtualNtm":
+        """This client goes, and another comes."""
+        await self.service.leave()
+        return VirtualNtm(beside=self)
+
+    async def resume(self, name: str, **arguments: object) -> Terminal:
+        reply = await self.call("open_session", resume=name, **arguments)
+        assert not reply.is_error, reply
+        return Terminal(self, reply)
+
     def seat(self, session_id: str) -> Seat:
-        return self._service.seat(session_id)
+        return self.hub.seat(session_id)
 
     def watch(self, terminal: Terminal) -> "Watcher":
         return Watcher(self.seat(terminal.id))

@@ -26,7 +26,7 @@ async def write(session: Session, order: Write, ticket: Ticket) -> Outcome:
     except NtmError as error:
         return writer.failed(error)
     finally:
-        writer.record_unsent()
+        writer.record_progress()
 
 
 class _Writer:
@@ -43,7 +43,8 @@ class _Writer:
         outcome.unsent = len(self._order.lines) - self._typist.sent_lines
         return self._with_counts(outcome.stands_at(self._session, status))
 
-    def record_unsent(self) -> None:
+    def record_progress(self) -> None:
+        self._session.intent.note_progress(self._order, self._typist.sent_lines)
         if 0 < self._typist.sent_lines < len(self._order.lines):
             unsent.record_unsent(self._session, self._order, self._typist.sent_lines)
 

@@ -12,7 +12,9 @@ from ntm.sessions.session import Session
 from ntm.sessions.waiting import wait
 
 
-async def read(session: Session, timeout: float | None, wait_for: Pattern | None, *, pager: bool) -> Outcome:
+async def read(
+    session: Session, timeout: float | None, wait_for: Pattern | None, *, pager: bool, waits_for_news: bool = True
+) -> Outcome:
     turns, unread = session.turns, session.unread
     deadline = session.now() + session.approval.bounded_timeout(timeout)
     # A write in progress has the first claim on its own reply.
@@ -20,7 +22,8 @@ async def read(session: Session, timeout: float | None, wait_for: Pattern | None
         await session.changed(deadline - session.now())
     is_running = session.status.state is State.RUNNING and session.dialogue.phase is not Phase.READY
     is_under_way = is_running or session.status.is_certain(State.PAGER)
-    wants_news = not is_under_way and (timeout is not None or wait_for is not None)
+    asks_to_wait = timeout is not None or wait_for is not None
+    wants_news = waits_for_news and asks_to_wait and not is_under_way
 
     def ends_at(status: Status) -> bool:
         if turns.is_taken:

@@ -1,5 +1,6 @@
-"""The server's own log. It is a file because a client may never drain stderr, which then blocks."""
+"""The daemon's log. What happens for a client goes to that client's state folder."""
 
+import contextlib
 import logging
 import os
 import traceback
@@ -23,19 +24,15 @@ class _Formatter(logging.Formatter):
         return "".join(traceback.format_tb(info[2])) + (info[0].__name__ if info[0] else "")
 
 
-def log_path() -> str:
-    return str(paths.state_dir() / "server.log")
+class _Handler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        with contextlib.suppress(OSError), open(paths.open_private(paths.log_file()), "a", errors="replace") as file:
+            if os.fstat(file.fileno()).st_size > _MAX_BYTES:
+                file.truncate(0)
+            file.write(f"{self.format(record)}\n")
 
 
 def start_logging() -> None:
-    try:
-        file = paths.open_private(paths.state_dir() / "server.log")
-        if os.fstat(file).st_size > _MAX_BYTES:
-            os.ftruncate(file, 0)
-    except OSError:
-        file = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(file, 2)
-    os.close(file)
-    handler = logging.StreamHandler()
+    handler = _Handler()
     handler.setFormatter(_Formatter("%(asctime)s %(process)d %(levelname)s %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])

@@ -1,0 +1,1 @@
+"""The one process that holds the sessions of all of a user's clients."""

@@ -1,0 +1,90 @@
+"""Real clients go in mid-call, and others go on where they left off."""
+
+import asyncio
+import re
+import signal
+
+import pytest
+
+from ntm.demo.switch import Switch, mac_row
+from tests.support.client import eventually, serving
+from tests.support.listing import listed, until_detached
+from tests.support.raw_client import raw_serving
+from tests.support.seat import run
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGTERM, signal.SIGKILL])
+async def test_a_file_stops_at_the_end_of_its_line_and_goes_on_from_there(home, lab, switch, ending):
+    lines = ["configure terminal", *(f"vlan {number}" for number in range(1, 300))]
+    (home.project / "vlans.cfg").write_text("\n".join(lines))
+    goes_on = asyncio.Event()
+    switch.extra["vlan 99"] = lambda _: goes_on.wait()
+    async with raw_serving(home) as ntm:
+        terminal = await ntm.open(await lab.ssh(switch))
+        writing = asyncio.create_task(terminal.write(file="vlans.cfg"))
+        await eventually(lambda: "vlan 99" in switch.commands)
+        await ntm.client.end(ending)
+    await until_detached(home, terminal.id)
+    assert "(detached)" in (await run(home, "ls")).stdout
+    goes_on.set()
+    async with serving(home) as ntm:
+        overview = await ntm.call("session_status")
+        assert overview.status == "[sessions=0 detached=1]"
+        assert "the file vlans.cfg was interrupted after line 100 of 300" in overview.text
+        assert switch.commands == lines[:100] and writing.done()
+        resumed = await ntm.resume(terminal.id)
+        told = {name: resumed.opening.keys[name] for name in ("state", "sent", "unsent", "from_line", "warning")}
+        assert list(told.values()) == ["prompt", "100", "200", "101", "interrupted"]
+        assert (await resumed.write(file="vlans.cfg", from_line=101)).keys["sent"] == "200"
+        events = [record["event"] for record in ntm.audit()]
+    assert switch.commands == lines
+    assert [event for event in events if event in ("secret", "unsent", "detach", "resume")] == [
+        *("secret", "unsent", "detach", "resume")
+    ]
+
+
+async def test_a_command_runs_on_and_all_its_output_is_delivered(home, lab, switch):
+    goes_on = asyncio.Event()
+
+    async def slow(editor):
+        editor.say(f"{mac_row(0)}\n")
+        editor.flush()
+        await goes_on.wait()
+        editor.say(f"{mac_row(1)}\n")
+
+    switch.extra["show slow"] = slow
+    async with raw_serving(home) as ntm:
+        terminal = await ntm.open(await lab.ssh(switch))
+        writing = asyncio.create_task(terminal.write("show slow"))
+        while "1 finished" in (status := (await terminal.call("session_status")).text) or "2 unread" not in status:
+            await asyncio.sleep(0.02)
+    async with serving(home) as ntm:
+        (row,) = [line for line in (await ntm.call("session_status")).lines if line.startswith(terminal.id)]
+        assert re.search(r" running .* detached .*; last line entered: sw1#show slow$", row) and writing.done()
+        asyncio.get_running_loop().call_later(0.3, goes_on.set)
+        resumed = await ntm.resume(terminal.id)
+        assert resumed.opening.lines == ["show slow", mac_row(0), mac_row(1), "sw1#"]
+        assert not (await listed(home))[terminal.id]["detached"]
+
+
+async def test_the_new_policy_judges_the_addresses_of_a_name(home, lab):
+    async with serving(home) as ntm:
+        terminal = await ntm.open(await lab.ssh(Switch()), host="localhost")
+    home.set_policy("hosts: {deny: [127.0.0.0/8]}")
+    async with serving(home) as ntm:
+        assert (await ntm.call("open_session", resume=terminal.id)).error == "policy_denied"
+        assert (ntm.audit()[-1]["event"], ntm.audit()[-1]["outcome"]) == ("resume", "policy_denied")
+    assert (await listed(home))[terminal.id]["detached"]
+
+
+async def test_a_resumed_session_keeps_its_entries_and_can_be_reopened(home, lab):
+    switch = Switch()
+    async with serving(home) as ntm:
+        terminal = await ntm.open(port := await lab.ssh(switch))
+    async with serving(home, XDG_STATE_HOME=str(home.path / ".local" / "state")) as ntm:
+        assert (await ntm.try_open(port)).keys["detached"] == terminal.id
+        resumed = await ntm.resume(terminal.id)
+        await resumed.write("enable")
+        assert (await resumed.secret("net/enable")).lines[-1].endswith("#")
+        assert (await resumed.write("exit")).state == "closed"
+        assert (await resumed.call("reopen_session")).state == "prompt"
