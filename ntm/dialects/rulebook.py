@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ntm.dialects import patterns
 from ntm.dialects.commands import Classifier
+from ntm.dialects.offers import Offers
 from ntm.dialects.patterns import ANYWHERE, ENDING, OPENING, WHOLE, any_of
 from ntm.dialects.permits import Permits
 from ntm.dialects.schema import Dialect, Family, Kind, LogBlock, Pager
@@ -16,6 +17,8 @@ _ASKING: tuple[Kind, ...] = ("question", "secret", "password", "username")
 _LISTS_MESSAGES = re.compile(r"(?i)\b(?:(?:sys)?log|alarm|trap|event|tech|diag|support)")
 _UNFIT_FOR_A_KEY = re.compile(r"[^\w./:-]", re.ASCII)
 _ASKS_TO_CHOOSE = re.compile(r"(?i)\?|\b(?:y|yes|n|no|confirm)[\])]|\bkey to\b")
+_JOINT = re.compile(r"(?<=[a-z\d.;)!])(?=[A-Z]|--|\.{4})")
+_FILE_MARKER = Pager(marker=r"(?:\S*/)?([^\s/]+)(?: \(file 1 of \d+\))?")
 
 
 class Marker(NamedTuple):
@@ -62,10 +65,13 @@ class Rulebook:
         self.asks_to_save = any_of(listed("saving_questions"), ANYWHERE).search
         self._menus = [re.compile(pattern) for pattern in listed("menus")]
         self._config_prompts = [re.compile(pattern) for pattern in listed("config_prompts")]
+        self._renames = [re.compile(pattern) for pattern in listed("renames")]
         self._text_commands = [re.compile(pattern) for pattern in listed("text_commands")]
         self._text_notices = [re.compile(pattern) for pattern in listed("text_notices")]
         pagers = sorted((pager for dialect in dialects for pager in dialect.pagers), key=lambda pager: pager.by_form)
         self._pagers = [(pager, any_of([pager.marker], r"{}\s*$")) for pager in pagers]
+        self._labels_for_all = listed("labels_for_all")
+        self._pages_file = any_of(listed("file_pagers"), OPENING).match
         tables = [dialect.commands for dialect in dialects]
         self.commands = Classifier(tables, tables)  # for whatever does not depend on the family
         self.kind = lru_cache(maxsize=512)(self._kind)
@@ -86,14 +92,42 @@ class Rulebook:
         return self.kind(line) in _ASKING
 
     def _marker(self, line: str) -> Marker | None:
+        found = self._longest_marker(line, by_form=not self.is_log(line)) or self._marker_on_message(line)
+        return found and found._replace(pager=self._with_key_for_all(found.pager, line[found.start :]))
+
+    def _longest_marker(self, line: str, *, by_form: bool) -> Marker | None:
         start, best = max(0, len(line) - _LOOK_BACK), None
         for pager, pattern in self._pagers:
-            if best and pager.by_form:
+            if pager.by_form and (best or not by_form):
                 break
             found = pattern.search(line, start)
             if found and (best is None or found.start() < best.start):
                 best = Marker(pager, found.start())
         return best
+
+    def _marker_on_message(self, line: str) -> Marker | None:
+        """A message with no line end has the marker on its line. The shortest reading spares most of the message."""
+        joints = _JOINT.finditer(line, max(0, len(line) - _LOOK_BACK)) if self.is_log(line) else ()
+        for start in reversed([joint.start() for joint in joints]):
+            if (found := self._longest_marker(line[start:], by_form=True)) and not found.pager.weak:
+                return found._replace(start=start + found.start)
+        return None
+
+    def _with_key_for_all(self, pager: Pager, marker: str) -> Pager:
+        if pager.all or pager.live or pager.key == pager.quit:
+            return pager
+        key = self._offers.key_for_all(marker, pager.quit)
+        return pager.model_copy(update={"all": key}) if key else pager
+
+    @cached_property
+    def _offers(self) -> Offers:
+        """Its patterns are long, and many sessions never meet a pager."""
+        return Offers(self._labels_for_all)
+
+    def pager_of_file(self, command: str, line: str) -> Pager | None:
+        """If the command pages a file, and the line is that file's name."""
+        name = self._pages_file(command) and re.fullmatch(_FILE_MARKER.marker, line[-_LOOK_BACK:])
+        return _FILE_MARKER if name and name[1] in re.split(r"""[\s/'"]""", command) else None
 
     def before_log(self, line: str) -> str | None:
         """What stands before a log message in the line; None if it holds none.
@@ -166,6 +200,10 @@ class Rulebook:
         """The name of the mode, if this prompt is one at which a device is configured."""
         found = next(filter(None, (pattern.search(prompt.strip()) for pattern in self._config_prompts)), None)
         return (_UNFIT_FOR_A_KEY.sub("_", found[1] or "")[:60] or "config") if found else ""
+
+    def name_given_by(self, command: str) -> str:
+        """The device's new name, if the command sets one."""
+        return next((found[1] for pattern in self._renames if (found := pattern.match(command))), "")
 
     def lists_messages(self, command: str) -> bool:
         return bool(_LISTS_MESSAGES.search(command))

@@ -28,6 +28,7 @@ class Pager(Section):
     marker: str
     key: Key = " "
     quit: Key = "q"
+    all: Key | None = None  # it shows the rest with no further stop
     live: bool = False  # it redraws for ever, and only `quit` ends it
     by_form: bool = False  # it applies only where no other marker does
     weak: bool = False  # ordinary output can look like this marker
@@ -132,6 +133,7 @@ class Dialect(Section):
     saving_questions: list[str] = []
     menus: list[str] = []
     config_prompts: list[str] = []
+    renames: list[str] = []
     usernames: list[str] = []
     passwords: list[str] = []
     secrets: list[str] = []
@@ -147,6 +149,8 @@ class Dialect(Section):
     text_commands: list[str] = []
     text_notices: list[str] = []
     pagers: list[Pager] = []
+    labels_for_all: list[str] = []
+    file_pagers: list[str] = []
     clear_line: list[LineClearing] = []
     line_end: LineEnd | None = None  # what Enter is over Telnet
     commands: Commands = Commands()

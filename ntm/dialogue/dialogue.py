@@ -11,8 +11,8 @@ from ntm import keys
 from ntm.dialects.commands import Classifier
 from ntm.dialects.permits import Permits
 from ntm.dialects.rulebook import Rulebook
-from ntm.dialects.schema import LineEnd
-from ntm.dialogue import answers, endings, views
+from ntm.dialects.schema import LineEnd, Pager
+from ntm.dialogue import answers, endings, markers, views
 from ntm.dialogue.answers import Lesson, LineQuestions, Manner
 from ntm.dialogue.echo import Echo
 from ntm.dialogue.events import (
@@ -39,6 +39,7 @@ from ntm.dialogue.phases import MOVES, Move, Phase
 from ntm.dialogue.scene import Scene
 from ntm.dialogue.silence import Silence
 from ntm.dialogue.state import ASKING, AT_REST, NOT_YET, RUNNING, State, Status
+from ntm.dialogue.toll import Toll, TollMeter
 from ntm.screen.renderer import Renderer
 
 _JUMP = re.compile(r"(\x1b\[\d{0,4};?\d{0,4}[Hf])")
@@ -59,10 +60,12 @@ class Dialogue:
         self._known = Knowledge(rules, has_logged_in=has_logged_in)
         self._prompts = self._known.prompts
         self._screen = Renderer(size.columns, size.rows, rules.is_log)
-        self._sieve, self._pages, self._silence = Sieve(rules, self._prompts), Pages(rules, self._screen), Silence(now)
+        self._sieve, self._silence = Sieve(rules, self._prompts), Silence(now)
+        self._pages = Pages(rules, self._screen, size.columns)
         self._exchange = Exchange(0, RUNNING, Echo([], self._prompts), self._known.habits, self._known.permits(""))
         self._exchange.skip_echo()
         self._lesson: Lesson | None = None
+        self._toll = TollMeter()
         self._line_when_sent = ""
         self._events: list[Event] = []
         self.phase, self.status, self.verdict = Phase.REPLY, RUNNING, NOT_YET
@@ -80,7 +83,8 @@ class Dialogue:
         for index, piece in enumerate(_JUMP.split(text, _MAX_JUMPS) if "\x1b" in text else [text]):
             if not piece:
                 continue
-            lines = screen.feed(piece)
+            if lines := screen.feed(piece):
+                self._toll.note_output(now)
             self._take(self._pages.push(self._sieve.sift(lines), at_prompt=self._prompts.is_known(screen.line)), now)
             line = self._cursor_line(RUNNING)
             self._events.append(Drawn(line, piece, lines, screen.edited, is_jump=index % 2 == 1))
@@ -92,9 +96,8 @@ class Dialogue:
         was_at_bare_prompt = self._is_at_bare_prompt
         if isinstance(what, Stroke):
             self._type(what, now)
-        elif isinstance(what, PageTurn) and (waiting := endings.waiting_pager(self._scene())):
-            self._take(self._pages.turn(waiting[0], self._exchange.reply.end), now)
-            self._exchange.turn_page()
+        elif isinstance(what, PageTurn) and (waiting := markers.waiting_pager(self._scene())):
+            self._turn_page(waiting.pager, now)
         elif isinstance(what, Withdrawn):
             self._withdraw(what.length)
         self._silence.note_input(now)
@@ -106,6 +109,7 @@ class Dialogue:
 
     def resized(self, size: Size) -> None:
         self._screen.resize(size.columns, size.rows)
+        self._pages.resize(size.columns)
 
     def tick(self, now: float) -> list[Event]:
         if now >= self.deadline:
@@ -199,8 +203,13 @@ class Dialogue:
 
     @property
     def page_key(self) -> str:
-        waiting = endings.waiting_pager(self._scene())
-        return self._pages.key_for(waiting[0], self._exchange.reply.end) if waiting else ""
+        waiting = markers.waiting_pager(self._scene())
+        return self._pages.key_for(waiting.pager, self._exchange.reply.end) if waiting else ""
+
+    @property
+    def paging(self) -> Toll:
+        """Of all the pages that ntm has turned."""
+        return self._toll.total
 
     def prompt_length(self, line: str) -> int:
         return self._prompts.length_in(line)
@@ -246,12 +255,18 @@ class Dialogue:
     def _move(self, move: Move) -> None:
         self.phase = MOVES[self.phase][move]
 
+    def _turn_page(self, pager: Pager, now: float) -> None:
+        self._take(self._pages.turn(pager, self._exchange.reply.end), now)
+        self._exchange.turn_page()
+        if (key := self._pages.last_key) and not (key.quits or key.asks_for_all):
+            self._toll.note_turn(now - self.verdict.silence_s)
+
     def _type(self, stroke: Stroke, now: float) -> None:
         # Input may come before a certain state has stood for its short while.
         status = self.status if self.verdict.status.guessed else self.verdict.status
         if status.state is State.PAGER:
-            if waiting := endings.waiting_pager(self._scene()):
-                self._pages.leave(waiting[0], stroke.text)
+            if waiting := markers.waiting_pager(self._scene()):
+                self._pages.leave(waiting.pager, stroke.text)
             self._exchange.turn_page(may_leave=stroke.text not in (" ", keys.ENTER))
             if len(stroke.text) == 1 or stroke.text.startswith("\x1b"):
                 return
@@ -385,6 +400,7 @@ class Dialogue:
             self._known.note_free_text(self._scene().above)
         if state not in AT_REST:
             return
+        self._toll.note_output(now)
         if not is_guess:
             self._known.note_rest(self.status, self._exchange)
             self._take(self._pages.release(), now)

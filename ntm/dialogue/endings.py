@@ -2,8 +2,8 @@
 
 import re
 
-from ntm.dialects.schema import Kind, Pager
-from ntm.dialogue import free_text
+from ntm.dialects.schema import Kind
+from ntm.dialogue import free_text, markers
 from ntm.dialogue.prompts import has_counted_on, name_in
 from ntm.dialogue.scene import Rule, Scene
 from ntm.dialogue.state import (
@@ -35,7 +35,6 @@ _ASKING_WORDS = re.compile(r"(?i)\?|\}:|\b(?:enter|type|press|select|choose|plea
 _SHORT_CHOICE = re.compile(r"(?i)\s*(?:\S+ ){1,3}[\[(](?:y|yes)/(?:n|no)[\])] ?:\s*")
 _MENU_CHOICE = re.compile(r"\s*(?:\w+ )?\d{1,4}\s*")
 _SHORT_REPLY_LINES = 3
-_SHORTEST_PAGE = 3
 
 
 def known_prompt(scene: Scene) -> Verdict | None:
@@ -44,38 +43,6 @@ def known_prompt(scene: Scene) -> Verdict | None:
         if line := next(filter(is_prompt, reversed(scene.standing)), None):
             return certain(State.PROMPT, line)
     return None
-
-
-def waiting_pager(scene: Scene) -> tuple[Pager, Verdict] | None:
-    pages, screen = scene.pages, scene.screen
-    for line in [screen.line, *scene.standing]:
-        if not (marker := scene.rules.marker(line)):
-            continue
-        if not marker.pager.weak:
-            return marker.pager, certain(State.PAGER, line, EDIT_S if line[: marker.start].strip() else 0)
-        # Output can pause on such a marker too, but only a pager clears the rest of its row or fills the screen.
-        if line == screen.line and (screen.has_just_erased or pages.rows == screen.rows - 1):
-            return marker.pager, certain(State.PAGER, line)
-        if line == screen.line and not any(map(scene.rules.asks, scene.standing)):
-            return marker.pager, guess(State.PAGER, line, UNKNOWN_S)
-    if (held := pages.held) and (not scene.line or scene.rules.marker(held.text + scene.line)):
-        if held.is_interrupted or scene.message:
-            return held.marker.pager, certain(State.PAGER, held.text)
-        stands_alone = not held.text[: held.marker.start].strip()
-        verdict = certain(State.PAGER, held.text, EDIT_S) if stands_alone else guess(State.PAGER, held.text, UNKNOWN_S)
-        return held.marker.pager, verdict
-    if pages.unmoved and screen.marker_untouched:
-        return pages.unmoved, guess(State.PAGER, "", PAUSE_S)
-    return None
-
-
-def pager(scene: Scene) -> Verdict | None:
-    if not (waiting := waiting_pager(scene)):
-        return None
-    # With only a message since the last page key, this may be the old marker, drawn again.
-    trail = scene.exchange.trail
-    is_repaint = scene.pages.turned and not trail.recent and 0 < trail.messages < _SHORTEST_PAGE
-    return waiting[1].doubted(UNKNOWN_S) if is_repaint else waiting[1]
 
 
 def known_question(scene: Scene) -> Verdict | None:
@@ -248,7 +215,7 @@ def silence(scene: Scene) -> Verdict:
 
 ENDINGS: list[Rule] = [
     known_prompt,
-    pager,
+    markers.pager,
     known_question,
     line_that_came_back,
     continuation,
@@ -298,4 +265,6 @@ def _expects_new_prompt(scene: Scene) -> bool:
 def _is_named_by_command(scene: Scene, line: str) -> bool:
     name = name_in(line).rpartition("@")[2]
     words = re.split("[ =]", scene.exchange.line.text)[1:]
+    if scene.coming_name and not scene.exchange.is_read:
+        words.append(scene.coming_name)
     return len(name) > 1 and any(word.strip('"').startswith(name) for word in words)

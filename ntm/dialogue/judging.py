@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ntm.dialogue import doubts, endings, pending
+from ntm.dialogue import doubts, endings, markers, pending
 from ntm.dialogue.phases import Phase
 from ntm.dialogue.scene import Rule, Scene, first_verdict
 from ntm.dialogue.state import DOUBT_S, EDIT_S, State, Verdict, guess
@@ -29,7 +29,7 @@ def _text_below_prompt(scene: Scene) -> Verdict:
 
 _UNASKED: list[Rule] = [
     endings.known_prompt,
-    endings.pager,
+    markers.pager,
     endings.known_question,
     endings.new_prompt,
     endings.question_on_a_line_of_its_own,

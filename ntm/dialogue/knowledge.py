@@ -7,7 +7,7 @@ from ntm.dialogue.exchange import Exchange, Stage
 from ntm.dialogue.families import Families
 from ntm.dialogue.free_text import FreeText
 from ntm.dialogue.habits import Habits
-from ntm.dialogue.prompts import Prompts
+from ntm.dialogue.prompts import Prompts, name_in
 from ntm.dialogue.state import State, Status
 from ntm.dialogue.whereabouts import Whereabouts
 
@@ -18,6 +18,7 @@ class Knowledge:
         self.prompts, self.habits, self._families = Prompts(), Habits(), Families(rules)
         self.whereabouts = Whereabouts()
         self.free_text: FreeText | None = None
+        self.coming_name = ""  # a command has given it to the device, whose prompt may show it only after a commit
 
     def permits(self, latest_text: str) -> Permits:
         return self._families.permits(latest_text)
@@ -48,13 +49,15 @@ class Knowledge:
         may_be_late = exchange.is_blind or is_on_message  # the line end was the message's, and the echo is to come
         if is_unechoed and exchange.needs_echo and not may_be_late:
             self.habits.note_missing_echo()
-        self._learn_prompt(status.line, exchange)
+        is_unexplained = name_in(status.line) not in exchange.line.text and not self.is_between_devices
+        self._learn_prompt(status.line, exchange, may_count_in_name=is_unexplained)
 
     def note_echo(self, exchange: Exchange) -> None:
         if exchange.echo.prompt:
             self._learn_prompt(exchange.echo.prompt, exchange, is_proven=True)
 
     def note_command(self, command: str) -> None:
+        self.coming_name = self.rules.name_given_by(command) or self.coming_name
         if self.rules.commands.is_remote_login(command):
             self.leave_device()
 
@@ -65,10 +68,12 @@ class Knowledge:
     def is_between_devices(self) -> bool:
         return self._families.is_between_devices
 
-    def _learn_prompt(self, prompt: str, exchange: Exchange, *, is_proven: bool = False) -> None:
+    def _learn_prompt(
+        self, prompt: str, exchange: Exchange, *, is_proven: bool = False, may_count_in_name: bool = False
+    ) -> None:
         is_new = prompt.strip() != self.prompts.latest.strip()
         if is_new:
-            self.prompts.learn(prompt)
+            self.prompts.learn(prompt, may_count_in_name=may_count_in_name)
         if is_proven:
             self.prompts.prove()
         has_arrived = self._families.is_between_devices and not is_proven

@@ -13,7 +13,7 @@ _FIRST_LINES = 4
 _LAST_CHARACTERS = 2048
 _LOOK_BACK = 100
 _SIGNS_OF_MESSAGES = {":": re.compile(r":[0-5]\d:[0-5]\d(?:[ .+-]|: )"), "%": re.compile("%[%A-Z]")}
-_MAY_WAIT = re.compile(r"[>#$%\]):?-]\s*$")
+_MAY_WAIT = re.compile(r"[>#$%\]):?-]\s*$|[Qq]uit")  # a marker that lists its keys may end in any word
 _JOINT = re.compile(r"(?<=[a-z\d.])(?=[A-Z]| {2,}[A-Z])")
 
 

@@ -8,7 +8,9 @@ from ntm.dialects.schema import Pager
 from ntm.dialogue.messages import Passage
 from ntm.screen.renderer import Renderer
 
+SHORTEST_PAGE = 3
 _MAX_LIVE_PAGE = 1 << 16
+_BEFORE_LISTING = -1  # the next line to end is that of the command
 _NUMBER = re.compile(r"[\d.,]+")
 
 
@@ -21,21 +23,69 @@ class HeldLine(NamedTuple):
     is_interrupted: bool = False
 
 
+class PageKey(NamedTuple):
+    """One that has gone to a pager."""
+
+    pager: Pager
+    key: str
+    marker: str
+    rows: int  # of the page above the marker
+
+    @property
+    def quits(self) -> bool:
+        return self.key == self.pager.quit
+
+    @property
+    def asks_for_all(self) -> bool:
+        return self.key == self.pager.all
+
+    @property
+    def may_be_ignored(self) -> bool:
+        return self.key != self.pager.key and not self.quits
+
+
 class Pages:
-    def __init__(self, rules: Rulebook, renderer: Renderer) -> None:
-        self._rules, self._renderer = rules, renderer
+    def __init__(self, rules: Rulebook, renderer: Renderer, columns: int) -> None:
+        self._rules, self._renderer, self._columns = rules, renderer, columns
         self.held: HeldLine | None = None
-        self.unmoved: Pager | None = None  # it was sent a key that it may ignore
-        self.turned = 0  # in this listing
-        self.rows = 0  # of the present page, counted until they are more than a page can hold
+        self.last_key: PageKey | None = None  # in this listing
+        self._rows = 0  # of the present page, counted until they are more than a page can hold
+        self._has_asked_for_all = False  # in this listing
+        self._ignores_key_for_all = False
         self._live_page: str | None = None  # withheld until its footer shows whether it is a repeat
         self._seen: set[int] = set()
+
+    @property
+    def fills_screen(self) -> bool:
+        return self._rows == self._renderer.rows - 1
+
+    @property
+    def is_as_long_as_last(self) -> bool:
+        """The present page ends where the last one was seen to."""
+        is_counted = SHORTEST_PAGE <= self._rows < self._renderer.rows
+        return is_counted and self.last_key is not None and self.last_key.rows == self._rows
+
+    def resize(self, columns: int) -> None:
+        self._columns = columns
+
+    def marker_in(self, line: str) -> Marker | None:
+        """A page may end inside a line that wraps, and the marker then starts that line's last row."""
+        marker = self._rules.marker(line)
+        if marker or len(line) <= self._columns:
+            return marker
+        last_row = (len(line) - 1) // self._columns * self._columns
+        marker = self._rules.marker(line[last_row:])
+        return marker and marker._replace(start=last_row + marker.start)
+
+    def would_ask_for_all(self, pager: Pager) -> bool:
+        """Once in a listing: if a marker follows, the key does not do what it was taken to."""
+        return bool(pager.all) and not (self._has_asked_for_all or self._ignores_key_for_all)
 
     def push(self, passages: list[Passage], *, at_prompt: bool) -> list[Passage]:
         kept: list[Passage] = []
         for passage in passages:
-            if self.rows < self._renderer.rows:
-                self.rows += passage.text.count("\n")
+            if self._rows < self._renderer.rows:
+                self._rows += passage.text.count("\n")
             kept += self._take_message(passage) if passage.messages else self._take_lines(passage.text, at_prompt)
         if at_prompt:
             kept += self._release_held()
@@ -47,6 +97,8 @@ class Pages:
 
     def key_for(self, pager: Pager, shown: str) -> str:
         """`shown` is the end of the output so far."""
+        if pager.all and self.would_ask_for_all(pager):
+            return pager.all
         is_repeat = pager.live and self._fingerprints(shown)[1] in self._seen
         return pager.quit if is_repeat else pager.key
 
@@ -64,10 +116,12 @@ class Pages:
 
     def leave(self, pager: Pager, key: str) -> None:
         """A key goes to the pager, so its marker is no longer output."""
-        self.unmoved = None if key in (pager.key, pager.quit) else pager
-        self.turned, self.rows = self.turned + 1, 0
-        line = self._renderer.line
-        if marker := self._rules.marker(line):
+        line, last = self._renderer.line, self.last_key
+        self._ignores_key_for_all |= bool(last and last.asks_for_all and not self._rows)
+        self.last_key = PageKey(pager, key, (self.held.text if self.held else line).strip(), self._rows)
+        self._has_asked_for_all |= self.last_key.asks_for_all
+        self._rows = 0
+        if marker := self.marker_in(line):
             self._renderer.blank_marker(marker.start)
             return
         if line and not self._rules.is_log(line):
@@ -82,7 +136,7 @@ class Pages:
         if parked := self._renderer.unpark():
             released.append(Passage(parked))
         self._seen.clear()
-        self.unmoved, self.turned, self.rows = None, 0, 0
+        self.last_key, self._has_asked_for_all, self._rows = None, False, _BEFORE_LISTING
         return released
 
     def _take_message(self, passage: Passage) -> list[Passage]:

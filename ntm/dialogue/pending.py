@@ -1,6 +1,6 @@
 """What a device waits for while a line is begun and has had no Enter. The first rule that fires decides."""
 
-from ntm.dialogue import doubts, endings
+from ntm.dialogue import doubts, endings, markers
 from ntm.dialogue.exchange import Help
 from ntm.dialogue.scene import Rule, Scene
 from ntm.dialogue.state import (
@@ -19,7 +19,7 @@ from ntm.dialogue.state import (
 
 
 def paged_help(scene: Scene) -> Verdict | None:
-    return endings.pager(scene) if scene.exchange.has_ended_line else None
+    return markers.pager(scene) if scene.exchange.has_ended_line else None
 
 
 def key_at_question(scene: Scene) -> Verdict | None:

@@ -6,6 +6,7 @@ _MAX_PROMPTS = 64
 _CLOCK = re.compile(r"(?:\d{2,4}[-/]\d\d[-/]\d{2,4}[ T])?\b\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[AaPp][Mm])?(?![\w:]\w)")
 _LEADING_COUNTER = re.compile(rf"\s*(?:[\[(](?:\d+|{_CLOCK.pattern})[\])] ?|(?:\d+|{_CLOCK.pattern}) )(?=[\w<\[])")
 _FREE_NUMBER = re.compile(r"(?<![A-Za-z\d])(\d{1,9})(?![A-Za-z\d])")  # the 1 of sw1 is part of a name
+_LAST_NUMBER = re.compile(r"(\d{1,9})\D*$")
 _MAX_STEP = 9  # a counter may also count lines that ntm did not see end
 _NAME = re.compile(r"\s*(?:(?:[A-Z_]+|\([A-Z]\))(?=[<\[]))?(?:[*!] ?)?[<\[(~*]*([^\s#>$%\]:()]*)")
 _COUNTER = re.compile(r"(?<=.)\.\d+$")  # some prompts count the commands
@@ -34,6 +35,14 @@ def has_counted_on(earlier: str, line: str) -> bool:
     return len(steps) <= 1 and all(0 < step <= _MAX_STEP for step in steps)
 
 
+def _is_next_name(earlier: str, name: str) -> bool:
+    """As cli10 is after cli9."""
+    if not (number := _LAST_NUMBER.search(earlier)):
+        return False
+    following = str(int(number[1]) + 1).zfill(len(number[1]))
+    return name == earlier[: number.start(1)] + following + earlier[number.end(1) :]
+
+
 def _key(line: str) -> str:
     # Only its trailing blank tells a shell's "# " from a line of configuration.
     return line.strip() if len(line.strip()) > 1 else line
@@ -44,6 +53,7 @@ class Prompts:
         self._names: dict[str, str] = {}  # by prompt, the latest last
         self._longest_first: tuple[str, ...] = ()
         self._unproven: str | None = None  # the latest, until a command has been echoed at it
+        self._name_counts = False  # the latest name has come from the one before it by counting
         self.latest = ""
 
     def __bool__(self) -> bool:
@@ -53,12 +63,15 @@ class Prompts:
     def latest_is_proven(self) -> bool:
         return bool(self._names) and self._unproven is None
 
-    def learn(self, line: str) -> None:
+    def learn(self, line: str, *, may_count_in_name: bool = False) -> None:
+        """sw2 is another device than sw1, unless nothing but a counter explains the step: `may_count_in_name`."""
         prompt = _key(line)
         if prompt == self.latest:
             return
-        is_successor = has_counted_on(self.latest, line)
+        has_next_name = self._has_next_name(line)
+        is_successor = has_counted_on(self.latest, line) or (self._name_counts and has_next_name)
         is_familiar = is_successor or self.is_known(line) or self.is_variant(line)
+        self._name_counts = has_next_name and (self._name_counts or may_count_in_name)
         if is_successor:
             del self._names[self.latest]  # or a long paste would push all other prompts out
         elif self._unproven and not (self.is_variant(line) and is_same_device(name_in(line), name_in(self._unproven))):
@@ -84,7 +97,12 @@ class Prompts:
             return False
         if any(prompt.startswith(text) for prompt in self._names):
             return False  # the first part of a known prompt
+        if self._name_counts and self._has_next_name(line):
+            return True
         return any(is_same_device(name, known) for known in set(self._names.values()) if known)
+
+    def _has_next_name(self, line: str) -> bool:
+        return _is_next_name(name_in(self.latest), name_in(line))
 
     def length_in(self, line: str) -> int:
         """How much of the line is a known prompt; 0 if it starts with none."""

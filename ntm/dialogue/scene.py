@@ -35,7 +35,7 @@ class Scene:
             known.free_text,
         )
         self.is_logging_in = known.has_logged_in or exchange.is_answer  # so silence is not yet a silent console
-        self.is_between_devices = known.is_between_devices
+        self.is_between_devices, self.coming_name = known.is_between_devices, known.coming_name
         self.message = message.text if message else ""
         line, trail = screen.line, exchange.trail
         self.above = trail.last_line()  # each reading of the last line that the device left

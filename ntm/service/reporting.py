@@ -125,6 +125,7 @@ def _block(outcome: Outcome, selection: Excerpt | None, compare: bool) -> Block:
         "rejected": ",".join(map(str, outcome.rejected[:_MAX_LISTED_LINES])),
         "unexpected": ",".join(map(str, outcome.unexpected[:_MAX_LISTED_LINES])),
         "unsent": outcome.unsent,
+        "pages": position and session.results.take_costly_pages(session.dialogue.paging),
         "warning": ",".join(dict.fromkeys(outcome.warnings)),
         "reason": status.state is State.CLOSED and session.close_reason,
         "mode": compare and session.config_mode,  # blocks that are merged show no prompt

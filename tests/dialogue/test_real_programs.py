@@ -89,3 +89,19 @@ async def test_bird_pages_and_stops_at_a_refusal(ntm, lab):
         reply = await terminal.write(f"{refused}\ndisable lab")
         assert (reply.keys.get("rejected"), reply.keys.get("unsent")) == ("1", "1"), reply
     assert " up " in (await terminal.write("show protocols lab")).text
+
+
+async def test_less_and_more_give_every_line_once(ntm, lab):
+    terminal = await ntm.open(await lab.sshd(), rows=10, columns=80)
+    await terminal.write("seq 40 > long; seq 3 > short; seq -f %0100g 20 > wide")
+    long, wide = [str(number) for number in range(1, 41)], [f"{number:0100}" for number in range(1, 21)]
+    for command, lines in [
+        ("less long", long),  # its first marker is the name
+        ("less ~/long", long),
+        ("less short", long[:3]),
+        ("cat wide | less", wide),  # a page ends inside a line
+        ("more long", long),
+    ]:
+        reply = await terminal.write(command, timeout=10)
+        assert (reply.state, reply.is_guess, list(filter(None, reply.output))) == ("prompt", False, lines), reply
+    assert (await terminal.write("echo done")).output == ["done"]

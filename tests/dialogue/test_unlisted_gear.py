@@ -99,7 +99,7 @@ async def test_a_pause_after_a_label_with_a_choice_is_no_certain_question(ntm, p
     "marker",
     [
         "--More-- <space> next page, <cr> one line, <q> quit",
-        "All: a, More: <space>, One line: <return>, Quit: q or <ctrl>+z",
+        "More: <space>, One line: <return>, Quit: q or <ctrl>+z",
         "....press ENTER to next line, Q to quit, other key to next page....",
         "Hit SPACE to scroll on, or Q to stop",
     ],

@@ -44,6 +44,7 @@ class Job:
     pause_s: float = 0
     pauses_after: str = ""  # unfinished text that stands during the pause
     rows: int = 0
+    page_s: float = 0  # between pages, after the key for all
     look_alike: str = ""  # a line of output; PROMPT stands for the prompt
     secret_lines: tuple[str, ...] = ()
     questions: tuple[Question, ...] = ()
@@ -67,6 +68,7 @@ class Device:
         self.begun: list[str] = []
         self.refused: list[str] = []
         self.messages: list[str] = []
+        self.has_ignored_key = False  # at the present marker
         self.queries = 0  # that are still unanswered
         self._keys: deque[str] = deque()
         self._output: list[str] = []
@@ -230,23 +232,36 @@ class Device:
             self._mode = (self._mode + 1) % len(self._family.prompts)
 
     def _list(self, count: int) -> Steps:
+        shows_all = False
         for index in range(count):
             self._rows += 1
             start, end = "port is up, ", f"r{self.number}x{self._rows};\r\n"
-            if index and not index % _PAGE_ROWS:
+            starts_page = index and not index % _PAGE_ROWS
+            if starts_page and shows_all:
+                yield self.job.page_s
+            elif starts_page:
                 if self._manner.pages_in_mid_line and "\b" in self._family.erasure:
                     self._say(start)
                     start = ""
-                self._say(self._family.marker, whole=True)
-                if self._manner.queries_at_pager:
-                    self._output.append(POSITION_QUERY)
-                    self.queries += 1
-                key = yield from self._key(Waits.PAGE_KEY)
-                self._say(self._family.erasure, whole=True)
-                if key != " ":
+                key = yield from self._wait_at_marker()
+                shows_all = key.lower() == self._manner.key_for_all
+                if key != " " and not shows_all:
                     self._say("" if start else "\r\n")
                     return
             self._say(start + end)
+
+    def _wait_at_marker(self) -> Steps:
+        self._say(self._family.marker, whole=True)
+        if self._manner.queries_at_pager:
+            self._output.append(POSITION_QUERY)
+            self.queries += 1
+        key = yield from self._key(Waits.PAGE_KEY)
+        while key.lower() == self._manner.key_for_all and self._manner.ignores_key_for_all:
+            self.has_ignored_key = True
+            key = yield from self._key(Waits.PAGE_KEY)
+        self.has_ignored_key = False
+        self._say(self._family.erasure, whole=True)
+        return key
 
     def _ask(self, question: Question) -> Steps:
         self.question = question

@@ -30,6 +30,21 @@ class Family:
     alarm: str = ""
 
 
+@dataclass(frozen=True)
+class Offer:
+    """A marker that names a key for all the rest."""
+
+    marker: str
+    key: str  # it is taken in either case
+
+
+OFFERS = (
+    Offer("All: a, More: <space>,  Quit: q or CTRL+Z, One line: <return> ", "a"),
+    Offer("CTRL+C ESC q Quit SPACE n Next Page ENTER Next Entry a All", "a"),
+    Offer("More? Enter - next line; Space - next page; Q - quit; R - show the rest.", "r"),
+    Offer("-- more --, next page: Space, continue: c, quit: ESC", "c"),
+    Offer("--More-- (<space> = next page, <CR> = one line, C = continuous, Q = quit)", "c"),
+)
 UNLISTED_QUESTION = "Are you sure? (y/n) "
 _IOS_LOG = "*Mar  1 10:00:01.123: %LINK-3-UPDOWN: port TOKEN went down"
 FAMILIES = {

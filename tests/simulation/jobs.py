@@ -28,6 +28,8 @@ class Jobs(dict[str, Job]):
         look_alike = chance.choice(_LOOK_ALIKES) if chance.random() < 0.3 else ""
         rows = chance.choice([1, 2, 5, 8] if may_page else [1, 2])
         job = Job(**self._pause(), rows=rows, look_alike=look_alike, refused_by=self._refusers())
+        if self._manner.key_for_all and may_page:
+            job = replace(job, rows=chance.choice([2, 5, 14, 20]), page_s=chance.choice([0, 0.03, 0.7, 3]))
         if self._secrets:
             job = replace(job, secret_lines=(self._secrets.line(), self._secrets.line()))
         return self._add("show", job)

@@ -1,9 +1,9 @@
 """What a seed picks for the devices and the links of one run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
-from tests.simulation.families import FAMILIES, UNLISTED_QUESTION, Echo, Family, Question
+from tests.simulation.families import FAMILIES, OFFERS, UNLISTED_QUESTION, Echo, Family, Question
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class Manner:
     log_interval_s: float  # between messages that come by the clock; 0 for none
     ends_logs: bool  # a message has its own line end
     repaints: bool  # the line that a message interrupted is drawn again
+    key_for_all: str = ""  # that the marker offers
+    ignores_key_for_all: bool = False
 
     @property
     def logs(self) -> bool:
@@ -49,6 +51,12 @@ def pick_manner(chance: Random) -> Manner:
         ends_logs=repaints or chance.random() < 0.7,
         repaints=repaints,
     )
+
+
+def with_key_for_all(manner: Manner, chance: Random) -> Manner:
+    offer = chance.choice(OFFERS)
+    family = replace(manner.family, marker=offer.marker, erasure=chance.choice(["\r\x1b[K", f"\r{' ' * 80}\r"]))
+    return replace(manner, family=family, key_for_all=offer.key, ignores_key_for_all=chance.random() < 0.1)
 
 
 def pick_weather(chance: Random) -> Weather:

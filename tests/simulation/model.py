@@ -98,7 +98,8 @@ class Model:
 
     async def _work(self, member: Member) -> None:
         chance, jobs = self._chance, self._jobs
-        kind = chance.choices(["paste", "read", "ask", "help", "begin", "operator"], [8, 5, 7, 2, 1, 2])[0]
+        reads = 25 if self._manner.key_for_all else 5
+        kind = chance.choices(["paste", "read", "ask", "help", "begin", "operator"], [8, reads, 7, 2, 1, 2])[0]
         if member.seen.is_guess and not member.referee.has_arrived:
             kind = "paste"  # only an entered line has an echo that tells its reply from the last
         if kind == "operator":

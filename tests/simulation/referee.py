@@ -91,7 +91,7 @@ class Referee:
                 self.typed.append(request.texts[0])
         elif request and len(request.sent) < len(request.texts) and self._is_next(request, text):
             self._judge_request(request, text)
-        elif text == " ":
+        elif text.lower() in (" ", self._manner.key_for_all):
             self.expect(self.truth is Waits.PAGE_KEY, "1: a page key away from a pager")
         elif text == self._manner.family.clear_key and follows_help:
             self.expect(self.truth is Waits.REST_OF_LINE, "1: a line was cleared before its help had come")
@@ -135,6 +135,8 @@ class Referee:
     def judge_promptness(self, block: Block, began_at: float) -> None:
         if self.truth is Waits.NOTHING or self.line.is_dropped:
             return
+        if self.device.has_ignored_key and (self._manner.logs or not block.is_guess):
+            return  # it looks like one that is at work on the rest, until its marker has stood untouched for long
         late_s = asyncio.get_running_loop().time() - max(began_at, self.line.clear_at)
         limit_s = _GUESS_WITHIN_S if block.is_guess or self._may_guess() else _CERTAIN_WITHIN_S
         limit_s += _SLOW_LINK_S if self.line.is_slow else 0

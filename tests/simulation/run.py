@@ -12,7 +12,7 @@ from ntm.policy.settings import Policy
 from tests.simulation.device import Device
 from tests.simulation.jobs import Jobs
 from tests.simulation.line import Line
-from tests.simulation.manner import pick_manner, pick_weather
+from tests.simulation.manner import Manner, pick_manner, pick_weather, with_key_for_all
 from tests.simulation.model import Model
 from tests.simulation.referee import Referee, Violation
 from tests.simulation.secrets import Secrets
@@ -22,6 +22,7 @@ from tests.support.virtual_ntm import VirtualNtm
 _STEPS = 5
 _WATCHED_SHARE = 5  # one seed in so many runs a second time, with watchers
 _SECRETS_SHARE, _SECRETS_SEED = 8, 5  # and one in so many has secrets, watchers and transcripts
+_OFFERS_SHARE, _OFFERS_SEED = 7, 3  # and in one of so many, the pager has a key for all
 _RANDOM_ID = re.compile(r"\b(sw\d|group)-\w{3}\b")
 
 
@@ -42,6 +43,11 @@ def _has_secrets(seed: int) -> bool:
     return seed % _SECRETS_SHARE == _SECRETS_SEED
 
 
+def _manner_of(seed: int, chance: Random) -> Manner:
+    manner = pick_manner(chance)
+    return with_key_for_all(manner, Random(-seed)) if seed % _OFFERS_SHARE == _OFFERS_SEED else manner
+
+
 def _comparable(story: list[str]) -> list[str]:
     """Each entry starts with its time. What two devices do at the same moment has no order."""
     return sorted(_RANDOM_ID.sub(r"\1", entry) for entry in story)
@@ -53,7 +59,7 @@ async def _play(seed: int, story: list[str], *, is_watched: bool, transcripts: s
     def note(text: str) -> None:
         story.append(f"{loop.time():8.4f} {text}")
 
-    manner, weather = pick_manner(chance), pick_weather(chance)
+    manner, weather = _manner_of(seed, chance), pick_weather(chance)
     count = 3 if chance.random() < 0.1 else 1
     secrets = Secrets(Random(seed))
     jobs = Jobs(manner, chance, count, secrets if _has_secrets(seed) else None)
@@ -98,4 +104,4 @@ async def _watch(ntm: VirtualNtm, session_id: str, shown: list[str]) -> None:
 
 def describe(seed: int) -> str:
     chance = Random(seed)
-    return f"{pick_manner(chance)}\n{pick_weather(chance)}"
+    return f"{_manner_of(seed, chance)}\n{pick_weather(chance)}"

@@ -87,6 +87,7 @@ commands:
     - 'vpn-sessiondb logoff all'
     - 'no failover active'
     - 'diagnose sys session clear'
+  hops: ['changeto|switchto|switchback']
 examples:
   refusals: ['% Configuring IP routing on a LAN subinterface is only allowed if that']
   harmless: ['% Access VLAN does not exist. Creating vlan 30', 'Enter configuration commands, one per line.  End with CNTL/Z.',

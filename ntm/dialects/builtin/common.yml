@@ -6,8 +6,10 @@ prompts:
   - '(?:[\[(][\d:]{1,10}[\])] ?|[\d:]{1,10} )\w[\w.:@/-]{0,80}(?:\([\w./ -]{1,80}\))? ?[>#$%]' # after a counter or a clock
   - '[*!]? ?[A-Z]:[\w.@-]{1,80}(?:>[\w.-]{1,40}){0,12}[#$]' # a path of modes
   - '(?:\w[\w.:/-]{0,60} ?)?[=-]>' # boot loaders and others with an arrow
+  - '[\w.-]{1,40}@(?:\([\w .:/-]{1,80}\)){2,6}#' # a user, and then the name, states and path in brackets
   - 'admin:'
 config_prompts: ['[\w)] ?\(((?!standby|active|vty)[\w.:/+ ,-]+)\) ?[#>]$', '_(config[\w./:-]*)#$']
+renames: ['\s*(?:set )?(?:(?:deviceconfig )?system )?(?:host-?name|sysname|name(?<=system name)) +["'']?([\w.-]+)']
 not_prompts:
   - '\[(?i:ok|done|failed|error|success|up|down)\]'
   - '.*(?:<cr>|<\w+ [\w ]+>)'
@@ -118,12 +120,23 @@ pagers:
   - marker: '^(?i:(?=.{0,160}\b(?:more|next (?:page|screen))\b)(?=.{0,160}\b(?:quit|exit|stop)\b)(?=.{0,160}\b(?:press|hit) \W?(?:enter|return|cr)\b)).{10,160}[.:)\]>-]'
     key: enter
     by_form: true
+  # Or the space bar for more, and a key for all.
+  - marker: '^(?i:(?=.{0,160}\b(?:space(?: ?bar)?[>\]) :=-]{1,4}(?:to |for )?(?:the )?(?:more|next|continue)|(?:more|next (?:page|screen))[<\[( :=-]{1,4}space)\b)(?=.{0,160}(?:(?:\W|^)[a-z]\W{1,4}(?:(?:for|to) )?(?:show )?(?:all|(?:the )?rest)\b|\ball ?[:=] ?\W?[a-z]\b|\Wa\Wll\b))).{10,160}'
+    by_form: true
+  # The word in a frame, and then keys, of which one quits.
+  - marker: '^ *(?i:-{2,8} ?more ?-{2,8}[ ,:](?=.{0,120}(?:\bquit\b|\Wq\Wuit\b))).{4,140}'
+    by_form: true
   # The word in a frame, with a percentage or a hint after it.
   - marker: '^ *(?:-{2,8} ?[(\[<]?|[\[<])(?i:more|less)(?: \d+%)?[)\]>]? ?-{0,8}(?<=[-\]>])(?: ?\([^()]{1,60}\))?'
     by_form: true
+# What a marker calls the key that shows the rest. Not `dump` or `end`, which write a file and skip pages.
+labels_for_all:
+  - '(?:(?:show|display|print|list|view|see) )?(?:all(?: (?:the )?(?:rest|remaining))?|(?:the )?(?:rest|remainder|remaining)|everything)(?: (?:of )?(?:the )?(?:pages|lines|entries|output|text))?(?: at once)?'
+  - 'continuous(?:ly)?(?: (?:output|display|mode))?|non-?stop|continue(?= ?:)|(?:continue|scroll|print) (?:all|to (?:the )?end)'
+  - '(?:no|disable|turn off|(?:continue |show all )?without) (?:more )?(?:paging|pager|pagination|paus(?:es?|ing))|paging off'
 examples:
   lines:
-    prompt: ['=> ', '[9]nat1# ', '10:00:01 sw1#', '*A:pe1>config>lag#', 'sw1>', 'core01 tnsr# ', '(Cisco Controller) >', ' [standalone: master] > ', 'RP/0/RSP0/CPU0:r1#']
+    prompt: ['=> ', '[9]nat1# ', '10:00:01 sw1#', '*A:pe1>config>lag#', 'sw1>', 'ops@(lb1)(cfg-sync In Sync)(Active)(/Common)(tmos)# ', 'core01 tnsr# ', '(Cisco Controller) >', ' [standalone: master] > ', 'RP/0/RSP0/CPU0:r1#']
     question: ['This command will reboot the system. (y/n)?  [n] ', 'Enter your option : ', 'Change the password? [Y/N]:',
       'Continue? (y or n) ', 'Continue? (y/n) ', 'Save? [yes/no]: ', 'Press any key to continue', 'Press RETURN to get started.']
     username: ['CPPM_UserName:', 'Логин: ', 'Please Enter Login Name: ', 'Username: ', 'sw1 login: ', 'login as: ']

@@ -9,7 +9,7 @@ secrets: ['^enter (?:a|the) (?:case-sensitive )?(?:new|old) password[\w ]*:']
 login_failures: ['^\s*fail!']
 errors: ['Available commands:', 'Next possible completions:', 'Ambiguous token:', 'Fail!']
 pagers:
-  - {marker: '^ *CTRL\+C +ESC +q +Quit +SPACE +n +Next Page +(?i:ENTER) +Next Entry +a +(?i:All)', key: a}
+  - {marker: '^ *CTRL\+C +ESC +q +Quit +SPACE +n +Next Page +(?i:ENTER) +Next Entry +a +(?i:All)', all: a}
   - {marker: '^ *CTRL\+C +ESC +q +Quit +SPACE +n +Next Page +p +Previous Page +r +Refresh', live: true}
 masks:
   - {when: [snmp group], pattern: '\b(?:create|delete) snmp group +<value>'}

@@ -3,7 +3,7 @@ family:
   prompts: ['[\w][\w.:/|+~* -]{0,80}(?:\([\w.:/@+ ,*-]{1,80}\))* ?[>#]']
 errors: ['Can''t commit configuration', 'Nothing to confirm']
 pagers:
-  - marker: '^ *More\? Enter - next line; Space - next page; Q - quit; R - show the rest\.'
+  - {marker: '^ *More\? Enter - next line; Space - next page; Q - quit; R - show the rest\.', all: r}
 notices: ['Configuration has been (?:successfully|confirmed)']
 commands:
   change: ['confirm|restore']

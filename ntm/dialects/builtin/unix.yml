@@ -23,6 +23,10 @@ pagers:
   - marker: '^(?:\S+ )?lines \d+-\d+(?:/\d+)?(?: \d+%)?'
   - {marker: '^(?:(?:\S+ )?lines \d+-\d+/\d+ )?\(END\)', key: q}
   - {marker: '^:', weak: true}
+  - {marker: '^\S+ \(END\)', key: q, weak: true}
+  - marker: '^ ?Manual page \S+ line \d+(?:/\d+)?(?: \d+%)? \(press h for help or q to quit\)'
+  - {marker: '^ ?Manual page \S+ line \d+/\d+ \(END\) \(press h for help or q to quit\)', key: q}
+file_pagers: ['(?:sudo +)?(?:\S*/)?z?less ']
 masks:
   - {when: [com2sec], pattern: '^\s*com2sec6? \S+ \S+ +<value>'}
   - {when: [snmpwalk, snmpget, snmpset, snmpbulk], pattern: 'snmp(?:bulk)?(?:walk|get|set)\b.*? -c ?<value>'}

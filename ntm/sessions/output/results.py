@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ntm.dialogue.state import State
+from ntm.dialogue.toll import Toll
 from ntm.dialogue.views import EnteredLine
 from ntm.masking.masker import Masker
 from ntm.sessions.output.patterns import Pattern
 
 _MAX_REMEMBERED_COMMANDS = 256
 _MATCH_S = 0.05
+_COSTLY_PAGING_S = 1.0
 
 
 class Listing(NamedTuple):
@@ -50,6 +52,7 @@ class Results:
         self._expected, self._expected_of = Expectation(), 0  # the latest line, by its number in the dialogue
         self._reported = 0  # the number of the latest line whose result has been told
         self._late_refusal_reported = 0
+        self._paging_reported = Toll()
         self._outputs: dict[tuple[str, str], range] = earlier._outputs if earlier else {}  # by device and command
 
     def expect(self, number: int, expectation: Expectation) -> None:
@@ -81,6 +84,11 @@ class Results:
         if is_unexpected:
             return Result(rejected, [number], warnings, listing, "unexpected")
         return Result(rejected, (), warnings, listing, "ok")
+
+    def take_costly_pages(self, paging: Toll) -> int:
+        """The pages turned since the last reply, if turning paging off would have paid; otherwise 0."""
+        new, self._paging_reported = paging.since(self._paging_reported), paging
+        return new.pages if new.seconds > _COSTLY_PAGING_S else 0
 
     def _keep(self, line: EnteredLine, place: int, output: range, visited: str) -> Listing | None:
         if line.began_at.state is State.QUESTION and self._asking:
