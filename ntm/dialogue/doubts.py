@@ -57,6 +57,14 @@ def copy_of_echo_is_due(verdict: Verdict, scene: Scene) -> Verdict:
     return verdict.doubted(DOUBT_S) if scene.habits.copies_echo else verdict
 
 
+def prompt_may_be_erased(verdict: Verdict, scene: Scene) -> Verdict:
+    """A client that edits lines for a daemon draws its prompt again before it passes the line on."""
+    exchange = scene.exchange
+    if scene.habits.flashes_prompt and exchange.echo.has_text and not exchange.reply:
+        return verdict.held(EDIT_S)
+    return verdict
+
+
 def line_was_typed_ahead(verdict: Verdict, scene: Scene) -> Verdict:
     """Unless its echo follows a prompt, this may be the end of the command before it."""
     exchange = scene.exchange
@@ -82,6 +90,7 @@ _DOUBTS: list[Callable[[Verdict, Scene], Verdict]] = [
     echo_is_missing,
     may_be_repaint,
     copy_of_echo_is_due,
+    prompt_may_be_erased,
     line_was_typed_ahead,
     keys_are_under_way,
 ]

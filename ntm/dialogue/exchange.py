@@ -18,6 +18,7 @@ from ntm.dialogue.trail import Trail
 
 _ECHO_WITHIN = 4096  # characters at each end of a piece of output in which an echo is looked for
 _MAX_OWED_ECHOES = 8
+_ERASE_LINE = "\r\x1b[K"
 
 
 class Stage(Enum):
@@ -66,6 +67,7 @@ class Exchange:
         self.was_stopped = False  # somebody has sent Ctrl-C during the reply, or has left its pager
         self.cut_prompt = ""  # the one that ended the reply, if a message may have left its start in the reply
         self._echo_line = ""
+        self._has_flashed_prompt = False
 
     @property
     def label(self) -> str:
@@ -121,6 +123,12 @@ class Exchange:
         self.is_blind = True
         self.echo.forget()
 
+    def note_raw(self, text: str) -> None:
+        """What is drawn and erased within one read shows in no line."""
+        if self.label and not (self.reply or self.trail.messages):
+            below_echo = text[:_ECHO_WITHIN] if self.has_ended_line else text[:_ECHO_WITHIN].partition("\n")[2]
+            self._has_flashed_prompt |= self.label + _ERASE_LINE in below_echo
+
     def skip_echo(self) -> None:
         self.stage = Stage.COPIED
 
@@ -131,6 +139,8 @@ class Exchange:
     def finish(self, prompt: str, *, has_overwritten: bool) -> None:
         if self.trail.messages:
             self.cut_prompt = prompt
+        elif self._has_flashed_prompt and self.has_spoken:  # and did not just make way for a message
+            self._habits.note_flash()
         if self.stage is Stage.ECHOED and self.echo.prompt and has_overwritten and not self.trail.messages:
             self._habits.note_copy(was_drawn=False)
         if self.stage is Stage.OPEN and not self.is_answer:

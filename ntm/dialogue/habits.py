@@ -5,6 +5,7 @@ class Habits:
     def __init__(self) -> None:
         self.repaints_input = False  # below a message, it draws the typed text again
         self.copies_echo: bool | None = None  # after Enter, it draws the whole line a second time
+        self.flashes_prompt = False  # after Enter, it draws the prompt, and erases that before the reply
         self.has_echoed = False
         self._unechoed_lines = 0  # in a row
 
@@ -20,6 +21,9 @@ class Habits:
 
     def note_repaint(self) -> None:
         self.repaints_input = True
+
+    def note_flash(self) -> None:
+        self.flashes_prompt = True
 
     def note_copy(self, *, was_drawn: bool) -> None:
         self.copies_echo = bool(was_drawn or self.copies_echo)

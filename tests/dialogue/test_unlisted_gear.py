@@ -136,3 +136,24 @@ async def test_a_silent_line_behind_a_port_menu_says_how_to_wake_it(ntm, menu, c
     assert reply.state == "quiet" and 'data=""' in reply.text and watch.seconds < 2.5
     assert device.received.decode() == f"{choice}\r"
     assert (await terminal.write("")).state == "prompt"
+
+
+@in_virtual_time
+async def test_a_prompt_that_is_drawn_and_erased_before_the_reply_ends_nothing(ntm):
+    whole = ["\r", b"show x\r\nbird> \r\x1b[Kfine\r\nbird> "]
+    parted = ["\r", b"disable none\r\nbird> ", 0.05, b"\r\x1b[Ksyntax error\r\nbird> "]
+    device = scripted(b"bird> ", *whole, *parted)
+    terminal = await ntm.open(device)
+    await terminal.write("show x")
+    reply = await terminal.write("disable none\ndisable lab")
+    assert (reply.keys.get("rejected"), device.received) == ("1", b"show x\rdisable none\r")
+
+
+@in_virtual_time
+async def test_a_prompt_that_makes_way_for_a_message_slows_nothing(ntm):
+    logged = b"set a\r\nsw1#\r\x1b[K%SYS-5-CONFIG_I: done\r\nsw1#"
+    terminal = await ntm.open(scripted(b"sw1#", "\r", logged, "\r", b"set b\r\nsw1#"))
+    await terminal.write("set a")
+    with ntm.stopwatch() as watch:
+        await terminal.write("set b")
+    assert watch.seconds < 0.01
