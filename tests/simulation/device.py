@@ -22,6 +22,7 @@ _PAGE_ROWS = 3
 _EDITOR_WIDTH = 16
 _MAX_LOGS = 70
 _LINES_TO_LEARN = 3  # before ntm can be sure to have seen one whole echo and its copy
+_AFTER_SECRETS = "end of secrets\r\n"
 _KEY = object()
 Steps = Generator[object, str, object]
 
@@ -219,9 +220,8 @@ class Device:
             return
         if job.look_alike:
             self._say(job.look_alike.replace("PROMPT", self._prompt().rstrip() + NO_PAUSE) + "\r\n")
-        # Where a message follows a secret, the word after it may be the secret's rest, and is masked too.
-        for line in [*job.secret_lines, "end of secrets"] if job.secret_lines else []:
-            self._say(line + "\r\n")
+        if job.secret_lines:
+            self._print_secrets(job.secret_lines)
         yield from self._list(job.rows)
         for question in job.questions:
             if not (yield from self._ask(question)):
@@ -230,6 +230,15 @@ class Device:
             yield from self._read_line("Password: ", Waits.SECRET)
         if job.switches_mode:
             self._mode = (self._mode + 1) % len(self._family.prompts)
+
+    def _print_secrets(self, lines: tuple[str, ...]) -> None:
+        """Where messages follow a secret or its name, the next line may be the secret's rest, and is masked too."""
+        for line in lines:
+            self._say(line + "\r\n")
+        messages = len(self.messages)
+        self._say(_AFTER_SECRETS)
+        if len(self.messages) > messages and not self._manner.ends_logs:  # so it may have had no line of its own
+            self._output.append(_AFTER_SECRETS)
 
     def _list(self, count: int) -> Steps:
         shows_all = False

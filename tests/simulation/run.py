@@ -43,9 +43,13 @@ def _has_secrets(seed: int) -> bool:
     return seed % _SECRETS_SHARE == _SECRETS_SEED
 
 
+def has_key_for_all(seed: int) -> bool:
+    return seed % _OFFERS_SHARE == _OFFERS_SEED
+
+
 def _manner_of(seed: int, chance: Random) -> Manner:
     manner = pick_manner(chance)
-    return with_key_for_all(manner, Random(-seed)) if seed % _OFFERS_SHARE == _OFFERS_SEED else manner
+    return with_key_for_all(manner, Random(-seed)) if has_key_for_all(seed) else manner
 
 
 def _comparable(story: list[str]) -> list[str]:

@@ -1,5 +1,7 @@
 """The seeds, and proof that they can fail: each of these faults, put back, is found."""
 
+import re
+
 import pytest
 
 from ntm.dialogue import doubts
@@ -9,7 +11,7 @@ from ntm.service import fleet
 from ntm.sessions.input import answering, readiness, typist
 from ntm.sessions.record import Record
 from tests.simulation.referee import Violation
-from tests.simulation.run import check
+from tests.simulation.run import check, has_key_for_all
 
 SEEDS, PART = 2000, 250
 
@@ -19,6 +21,7 @@ RARE_SEEDS = [
     7044,
     9395,
     10334,
+    10643,
     11429,
     17366,
     27395,
@@ -41,6 +44,7 @@ RARE_SEEDS = [
     172460,
     172895,
     181050,
+    196389,
 ]
 
 
@@ -57,6 +61,15 @@ def test_seeds(first):
         except Exception as error:
             error.add_note(f"Replay it: .venv/bin/python -m tests.simulation {seed}")
             raise
+
+
+def test_some_seed_times_out_after_the_key_for_all_and_stops_the_listing():
+    course = re.compile(r"<- b'[acr]'(?:(?!<-).)*state=running(?:(?!<-).)*<- b'\\x03'.*-> '\^C", re.DOTALL)
+    for seed in filter(has_key_for_all, range(SEEDS)):
+        check(seed, story := [])
+        if course.search("\n".join(story)):
+            return
+    pytest.fail("none does")
 
 
 def enter_follows_every_answer(patch):
