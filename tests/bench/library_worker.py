@@ -29,6 +29,15 @@ class Scrapli:
     def run(self, command: str) -> str:
         return self._cli.send_input(command).result
 
+    def configure(self) -> None:
+        self._cli.enter_mode("configuration")
+
+    def paste(self, lines: list[str]) -> None:
+        self._cli.send_inputs(lines, requested_mode="configuration")
+
+    def end(self) -> None:
+        self._cli.enter_mode("privileged_exec")
+
     def logout(self) -> None:
         self._cli.close()
 
@@ -47,6 +56,15 @@ class Netmiko:
     def run(self, command: str) -> str:
         # Otherwise it first spends a round trip on finding the prompt.
         return self._link.send_command(command, auto_find_prompt=False, read_timeout=30)
+
+    def configure(self) -> None:
+        self._link.config_mode()
+
+    def paste(self, lines: list[str]) -> None:
+        self._link.send_config_set(lines, enter_config_mode=False, exit_config_mode=False)
+
+    def end(self) -> None:
+        self._link.exit_config_mode()
 
     def logout(self) -> None:
         self._link.disconnect()

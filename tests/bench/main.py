@@ -7,12 +7,12 @@ from collections.abc import Callable
 
 import click
 
-from tests.bench import load, peers, races, report, watching, window, workloads
+from tests.bench import link, load, peers, races, report, watching, window, workloads
 from tests.bench.measure import FAULTS, describe
 from tests.bench.report import Section
 from tests.bench.rig import Rig, running
 
-RACES = {"command": races.command, "login": races.login, "bulk": races.bulk, "start": races.start}
+RACES = {"command": races.command, "login": races.login, "bulk": races.bulk, "start": races.start, "link": link.link}
 SECTIONS: dict[str, Callable[[Rig], Section]] = {
     **RACES,
     "scale": load.scale,

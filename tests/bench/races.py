@@ -22,7 +22,7 @@ def _field(rig: Rig) -> dict[str, Contestant]:
     return {name: rig.own(kind(rig)) for name, kind in kinds.items()}
 
 
-def _prepared(trial: Trial, *steps: Callable[[], None]) -> Trial:
+def prepared(trial: Trial, *steps: Callable[[], None]) -> Trial:
     """The steps run in the warm-up, where a fault costs only this contestant its figure."""
     pending = list(steps)
 
@@ -45,7 +45,7 @@ def mac_table(contestant: Contestant, count: int) -> Trial:
 
 
 def _race_in_session(rig: Rig, trial: Callable[[Contestant], Trial], rounds: int, burst: int = 1) -> dict[str, Figure]:
-    return race({name: _prepared(trial(one), one.start, one.enter) for name, one in _field(rig).items()}, rounds, burst)
+    return race({name: prepared(trial(one), one.start, one.enter) for name, one in _field(rig).items()}, rounds, burst)
 
 
 def _fastest(row: dict[str, Figure], names: Iterable[str], default: str) -> str:
@@ -60,15 +60,16 @@ def command(rig: Rig) -> Section:
     return Section({"One command": row}, targets)
 
 
-def login(rig: Rig) -> Section:
-    def trial(one: Contestant) -> float:
-        seconds = one.login()
-        short_commands(one)()  # the session must work
-        one.logout()
-        return seconds
+def login_trial(one: Contestant) -> float:
+    seconds = one.login()
+    short_commands(one)()  # the session must work
+    one.logout()
+    return seconds
 
+
+def login(rig: Rig) -> Section:
     field = {name: one for name, one in _field(rig).items() if one.keeps_session}
-    row = race({name: _prepared(functools.partial(trial, one), one.start) for name, one in field.items()}, 9)
+    row = race({name: prepared(functools.partial(login_trial, one), one.start) for name, one in field.items()}, 9)
     return Section({"Login": row}, [ratio("Login", row, FLOOR, 2)])
 
 

@@ -43,6 +43,13 @@ class Library(Contestant):
         seconds, text = self._ask("run", command)
         return seconds, text.splitlines()
 
+    def paste(self, lines: list[str]) -> float:
+        """Entering and leaving the mode are off the clock."""
+        self._ask("configure")
+        seconds, _ = self._ask("paste", lines)
+        self._ask("end")
+        return seconds
+
     def logout(self) -> None:
         self._ask("logout")
 
