@@ -1,7 +1,7 @@
 """All dialects together. What protects applies to every device; what permits, only where its family can be."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -24,6 +24,11 @@ _FILE_MARKER = Pager(marker=r"(?:\S*/)?([^\s/]+)(?: \(file 1 of \d+\))?")
 class Marker(NamedTuple):
     pager: Pager
     start: int
+
+
+def _marker_finder(pager: Pager) -> Callable[[str, int], re.Match[str] | None]:
+    pattern = any_of([pager.marker], r"{}\s*$")
+    return pattern.match if patterns.is_anchored(pager.marker) else pattern.search
 
 
 class Rulebook:
@@ -69,7 +74,7 @@ class Rulebook:
         self._text_commands = [re.compile(pattern) for pattern in listed("text_commands")]
         self._text_notices = [re.compile(pattern) for pattern in listed("text_notices")]
         pagers = sorted((pager for dialect in dialects for pager in dialect.pagers), key=lambda pager: pager.by_form)
-        self._pagers = [(pager, any_of([pager.marker], r"{}\s*$")) for pager in pagers]
+        self._pagers = [(pager, _marker_finder(pager)) for pager in pagers]
         self._labels_for_all = listed("labels_for_all")
         self._pages_file = any_of(listed("file_pagers"), OPENING).match
         tables = [dialect.commands for dialect in dialects]
@@ -97,10 +102,10 @@ class Rulebook:
 
     def _longest_marker(self, line: str, *, by_form: bool) -> Marker | None:
         start, best = max(0, len(line) - _LOOK_BACK), None
-        for pager, pattern in self._pagers:
+        for pager, find in self._pagers:
             if pager.by_form and (best or not by_form):
                 break
-            found = pattern.search(line, start)
+            found = find(line, start)
             if found and (best is None or found.start() < best.start):
                 best = Marker(pager, found.start())
         return best

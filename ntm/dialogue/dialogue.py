@@ -75,9 +75,10 @@ class Dialogue(Outlook):
         if self.phase is not Phase.READY:
             self.replied_at = now
         text = screen.whole_sequences(text)
-        self._exchange.note_raw(text)
+        if has_sequences := "\x1b" in text:
+            self._exchange.note_raw(text)
         # A secret on a full screen then costs the repaint of one row, and the others keep their places.
-        for index, piece in enumerate(_JUMP.split(text, _MAX_JUMPS) if "\x1b" in text else [text]):
+        for index, piece in enumerate(_JUMP.split(text, _MAX_JUMPS) if has_sequences else [text]):
             if not piece:
                 continue
             if lines := screen.feed(piece):
