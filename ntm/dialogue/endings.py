@@ -136,9 +136,10 @@ def new_prompt(scene: Scene) -> Verdict | None:
 
 def question_on_a_line_of_its_own(scene: Scene) -> Verdict | None:
     """Some devices end the line of a question. Listings quote questions too, but are longer."""
+    if scene.line or not (line := next(filter(scene.rules.is_one_key, scene.above), None)):
+        return None
     is_short = len(scene.exchange.reply.first_lines()) <= _SHORT_REPLY_LINES
-    line = next(filter(scene.rules.is_one_key, scene.above), None)
-    return certain(State.QUESTION, line, CLEAR_S) if line and is_short and not scene.line else None
+    return certain(State.QUESTION, line, CLEAR_S) if is_short else None
 
 
 def prompt_like(scene: Scene) -> Verdict | None:
