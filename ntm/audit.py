@@ -1,9 +1,8 @@
-"""The audit: JSON lines that several servers append to, and rotate, under one lock."""
+"""The audit: JSON lines that several processes may append to. Rotating takes a lock, for which nobody waits."""
 
 import fcntl
 import json
 import os
-import time
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, Protocol
@@ -53,16 +52,16 @@ class Audit:
         except FileNotFoundError:
             file = paths.open_private(self._path)
         try:
-            _lock(file)
-            status = os.fstat(file)
-            if status.st_size >= self._rotate_bytes:
+            has_lock, status = _try_lock(file), os.fstat(file)
+            if has_lock and status.st_size >= self._rotate_bytes:
                 self._rotate(status)
                 return False
             if (written := os.write(file, line)) < len(line):
                 try:
                     os.write(file, line[written:])
                 except OSError:
-                    os.ftruncate(file, status.st_size)  # half a record would spoil the next one too
+                    if os.fstat(file).st_size == status.st_size + written:
+                        os.ftruncate(file, status.st_size)  # half a record would spoil the next one too
                     raise
             return True
         finally:
@@ -73,18 +72,15 @@ class Audit:
             if not os.path.samestat(opened, os.stat(self._name)):
                 return
         except FileNotFoundError:
-            return  # another server was first
+            return  # another process was first
         last = max((int(part.suffix[1:]) for part in rotated_files(self._path)), default=0)
         os.rename(self._name, f"{self._name}.{last + 1}")
 
 
-def _lock(file: int) -> None:
-    """Others hold the lock for microseconds, unless one was stopped while it held it."""
-    deadline = time.monotonic() + 2
-    while True:
-        try:
-            return fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            if time.monotonic() > deadline:
-                raise
-            time.sleep(0.0002)
+def _try_lock(file: int) -> bool:
+    """Its holder may have been stopped. Appending a record needs no lock, since it is one write."""
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import os
 import platform
-import resource
 import shutil
 import signal
 import sys
@@ -23,8 +22,6 @@ _INSTALLERS: dict[str, tuple[str, dict[str, str]]] = {
     "alpine": ("apk add", {"ssh": "openssh-client", "telnet": "inetutils-telnet"}),
     "darwin": ("brew install", {"ssh": "openssh"}),
 }
-_MIN_FILES = 4096
-_FILES_PER_SESSION = 16
 
 
 class Result(NamedTuple):
@@ -59,16 +56,6 @@ def _system() -> str | None:
     except OSError:
         names = [sys.platform]
     return next((name for name in names if name in _INSTALLERS), None)
-
-
-def fit_file_limit(sessions: int) -> None:
-    """Also lowers it: before a client starts, ptyprocess closes every number up to the limit, on macOS one by one."""
-    hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    wanted = max(_MIN_FILES, sessions * _FILES_PER_SESSION)
-    with contextlib.suppress(OSError, ValueError):  # macOS has a ceiling of its own, below the hard limit
-        resource.setrlimit(
-            resource.RLIMIT_NOFILE, (wanted if hard == resource.RLIM_INFINITY else min(wanted, hard), hard)
-        )
 
 
 def which(name: str) -> str | None:

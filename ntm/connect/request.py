@@ -37,7 +37,7 @@ class OpenRequest(Arguments):
         "",
         max_length=65536,
         description="Name, address, ~/.ssh/config alias or serial device. A comma-separated list opens all "
-        "(each may be host:port) and returns a group id.",
+        "(each may be host:port, or hold ranges: sw[1-48]) and returns a group id.",
     )
     resume: str | None = Field(None, description="Instead of host: take over a detached session or group.")
     protocol: Annotated[Protocol, AnyCase] = Field(
@@ -95,4 +95,4 @@ class OpenRequest(Arguments):
     allow_telnet: bool = Field(False, description="Opt in to cleartext telnet or console.")
     allow_serial: bool = Field(False, description="Opt in to serial.")
     allow_plaintext_password: bool = Field(False, description="Opt in to password.")
-    timeout: float | None = Field(None, ge=0, description="Seconds for each host. Default 30; up to 300.")
+    timeout: float | None = Field(None, ge=0, description="Seconds for the call; up to 300. Default: 30 for each host.")

@@ -7,7 +7,7 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
-from functools import partial
+from concurrent.futures import ThreadPoolExecutor
 
 from ntm.daemon import log_file
 from ntm.daemon.folder import RuntimeFolder
@@ -20,6 +20,7 @@ from ntm.service.hub import Hub
 
 IDLE_S = 180.0
 _RESTORE_S = 60.0
+_THREADS = 32  # most of them only wait: for a name server, a disk or a child
 _SWITCH_S = 0.0005  # how long a busy thread keeps the loop waiting, each time that the loop has made a system call
 
 
@@ -47,8 +48,9 @@ def live(folder: RuntimeFolder, first: socket.socket) -> None:
 
 async def _live(folder: RuntimeFolder, first: socket.socket) -> None:
     loop, stopped = asyncio.get_running_loop(), asyncio.Event()
+    loop.set_default_executor(ThreadPoolExecutor(_THREADS))
     idle_timer = IdleTimer(lambda: hub.is_empty, stopped.set)
-    hub = Hub(partial(machine.dial, folder.restore), idle_timer.restart)
+    hub = Hub(machine.Dialler(folder.restore).dial, idle_timer.restart)
     requests = Requests(hub, stopped.set)
     listener = Listener(requests.answer)
     folder.on_listener = listener.listen_on

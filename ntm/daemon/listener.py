@@ -49,9 +49,10 @@ class Listener:
         if self._visits:
             await asyncio.wait(self._visits, timeout=_FAREWELL_S)
 
-    def take(self, connection: socket.socket) -> None:
+    def take(self, connection: socket.socket) -> asyncio.Task[None]:
         self._visits.add(task := self._loop.create_task(self._host(connection)))
         task.add_done_callback(self._visits.discard)
+        return task
 
     def _go_on(self) -> None:
         if self._socket:

@@ -12,7 +12,7 @@ from ntm.errors import NtmError
 from ntm.operator import control, protocol
 from ntm.operator.watcher import serve_watcher
 from ntm.server.app import serve_client
-from ntm.service import machine
+from ntm.service import descriptors, machine
 from ntm.service.hub import Hub
 from ntm.service.service import Service
 
@@ -64,9 +64,9 @@ class Requests:
         await reader.read(1)  # whoever asked learns of the end by that of this connection
 
     async def _serve(self, visit: Visit) -> None:
-        if len(visit.descriptors) != 2:
-            raise NtmError("limit_exceeded", "The daemon has no descriptors left. Close some sessions (`ntm ls`).")
-        await self._as_client(visit, lambda service: serve_client(service, *visit.descriptors))
+        descriptors.check_room(descriptors.FOR_CALLS // 2, "another client")
+        stdin, stdout = visit.descriptors
+        await self._as_client(visit, lambda service: serve_client(service, stdin, stdout))
 
     async def _as_client(self, visit: Visit, work: Callable[[Service], Coroutine[None, None, None]]) -> None:
         if self._is_ending:

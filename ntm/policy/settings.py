@@ -86,7 +86,7 @@ class Runtime(Section):
     max_write_bytes: int = Field(default=65536, gt=0)
     max_inline_output_bytes: int = Field(default=40000, ge=1000)
     max_session_buffer_bytes: int = Field(default=64 << 20, ge=1000)
-    max_open_sessions: int = Field(default=256, gt=0)
+    max_open_sessions: int = Field(default=1024, gt=0)
     legacy_ssh_binary: str | None = None
     transcripts_enabled: bool = False
     audit_file: FilePath = Field(default_factory=lambda: paths.state_dir() / "audit.jsonl")

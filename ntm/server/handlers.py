@@ -1,5 +1,6 @@
 """Each tool: its checked arguments go to the service, and the result comes back as text."""
 
+import asyncio
 from typing import Any
 
 from ntm.connect.request import OpenRequest
@@ -11,6 +12,8 @@ from ntm.service.reporting import View
 from ntm.service.results import Block, Result
 from ntm.service.service import Service
 from ntm.yaml_file import nearest
+
+_FEW_BLOCKS = 64
 
 
 class Handlers:
@@ -26,7 +29,8 @@ class Handlers:
             result: Result = await getattr(self, name)(tools.TOOLS[name].arguments.parse(given))
         except NtmError as error:
             result = Result([Block(error=error)])
-        reply = compose(result)
+        reply = await asyncio.to_thread(compose, result) if len(result.blocks) > _FEW_BLOCKS else compose(result)
+        result.on_returned()  # nothing is awaited from here on, so a cancelled call leaves its output for the next
         # Output was masked as it came. A message can quote a client's log or the model's own words.
         return reply._replace(text=self._service.redacted(reply.text)) if reply.has_messages else reply
 

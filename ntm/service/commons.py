@@ -6,7 +6,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterator
 
-from ntm.service.login_slots import LoginSlots
+from ntm.service.login_slots import Ways
 from ntm.sessions.session import Dial, Session
 
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -15,7 +15,8 @@ _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 class Commons:
     def __init__(self, dial: Dial, is_taken: Callable[[str], bool], on_forgotten: Callable[[], None]) -> None:
         self.dial, self._is_taken, self.on_forgotten = dial, is_taken, on_forgotten
-        self.login_slots = LoginSlots()
+        self.ways = Ways()
+        self.dialling = asyncio.Lock()  # what was checked before one session starts must still hold after
         self.secret_numbers: Iterator[int] = itertools.count(1)
         self.on_start: list[Callable[[Session], None]] = []
         self.closing: set[asyncio.Task[None]] = set()

@@ -43,17 +43,17 @@ async def compared(
 async def _pair(
     outcome: Outcome, session: Session, listing: Listing, baseline: Baseline | None
 ) -> tuple[MaskedText, MaskedText] | None:
-    new, command = listings.text_of(session, listing.lines), listing.command
+    new, command = await listings.text_of(session, listing.lines), listing.command
     if not baseline:
-        old = None if listing.earlier_lines is None else listings.text_of(session, listing.earlier_lines)
+        old = None if listing.earlier_lines is None else await listings.text_of(session, listing.earlier_lines)
         return (old, new) if old and new else None
     if not (new and (old := await baseline.text_of(listing))):
         return None
-    sifted = listings.without_messages(session, command, new, old)
+    sifted = await listings.without_messages(session, command, new, old)
     if not sifted.may_be_cut:
         new = sifted.output
         outcome.keys["logs"] = sifted.messages or outcome.keys.get("logs")
-    new = listings.with_all_secrets_masked(session, command, new)
+    new = await listings.with_all_secrets_masked(session, command, new)
     if old.is_whole:
         return old, new
     outcome.warnings.append("secrets_not_compared")

@@ -1,11 +1,11 @@
 """Runs one call on several sessions at once."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Container
 
 from ntm.arguments import split_list
 from ntm.dialogue.state import ASKING, State
 from ntm.errors import NtmError
+from ntm.pacing import gather_paced
 from ntm.service.registry import Registry
 from ntm.sessions.input.turns import Ticket
 from ntm.sessions.outcome import Outcome
@@ -54,7 +54,7 @@ class Members:
     async def _on_all(self, ids: list[str], action: Action) -> list[Outcome]:
         if len(ids) == 1:
             return [await self._on_one(ids[0], action)]
-        return await asyncio.gather(*(self._on_one(session_id, action) for session_id in ids))
+        return await gather_paced(lambda session_id: self._on_one(session_id, action), ids)
 
     async def _on_one(self, session_id: str, action: Action) -> Outcome:
         try:

@@ -29,7 +29,7 @@ class Hub:
 
     async def leave(self, registry: Registry) -> None:
         """The client's calls must have ended."""
-        closing = registry.detach()
+        closing = await registry.detach()
         self._drop_deserted()
         await asyncio.shield(asyncio.gather(*closing, return_exceptions=True))
 

@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Awaitable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ntm.dialogue.state import State
 from ntm.errors import NtmError
 from ntm.keys import RUNS_LINE
+from ntm.pacing import gather_paced
 from ntm.saved.store import checked_name
 from ntm.service.fleet import Members
 from ntm.service.keeping import Baseline, Keeper
@@ -45,9 +47,9 @@ async def run_job(members: Members, job: Job, keeper: Keeper) -> tuple[list[Outc
             session.intent.note_cancelled(orders.get(session.id, order))
         raise
     if name and view.baselines:
-        await asyncio.gather(*(_fix_baseline(view.baselines, outcome) for outcome in outcomes))
+        await gather_paced(partial(_fix_baseline, view.baselines), outcomes)
     if name:
-        await asyncio.gather(*(_save(keeper, name, outcome) for outcome in outcomes))
+        await gather_paced(partial(_save, keeper, name), outcomes)
     return outcomes, view
 
 

@@ -79,11 +79,11 @@ class Keeper:
         earlier = self._own_baseline(name, session)
         saved = lines = replaced = messages = 0
         for listing in outcome.listings:
-            if not (output := listings.text_of(session, listing.lines)):
+            if not (output := await listings.text_of(session, listing.lines)):
                 outcome.warnings.append("output_dropped")
                 continue
-            last = listing.earlier_lines and listings.text_of(session, listing.earlier_lines)
-            sifted = listings.without_messages(session, listing.command, output, last or None)
+            last = listing.earlier_lines and await listings.text_of(session, listing.earlier_lines)
+            sifted = await listings.without_messages(session, listing.command, output, last or None)
             if sifted.may_be_cut:
                 outcome.warnings.append("cut_by_log")
                 continue
@@ -96,7 +96,7 @@ class Keeper:
             outcome.has_fallen_short = outcome.has_run_through
 
     async def _add(self, name: str, session: Session, listing: Listing, output: MaskedText, outcome: Outcome) -> None:
-        output = listings.with_all_secrets_masked(session, listing.command, output)
+        output = await listings.with_all_secrets_masked(session, listing.command, output)
         sealed = await self._sealer.seal(output.hidden) if output.hidden else None
         if not (is_whole := output.is_whole and bool(sealed or not output.hidden)):
             outcome.warnings.append("saved_masked")

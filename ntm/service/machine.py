@@ -4,8 +4,9 @@ import asyncio
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from weakref import WeakSet
 
-from ntm import paths, programs
+from ntm import paths
 from ntm.audit import Audit
 from ntm.connect.route import Route
 from ntm.dialects.files import load_rulebook
@@ -13,10 +14,12 @@ from ntm.errors import NtmError
 from ntm.masking.rules import mask_rules_of
 from ntm.policy.settings import load_policy
 from ntm.saved.store import Store
+from ntm.service import descriptors
+from ntm.service.heap import Heap
 from ntm.service.hub import Hub
 from ntm.service.service import Service
 from ntm.sessions.approval import Approval, Settings
-from ntm.sessions.link.client import ClientLink
+from ntm.sessions.link.client import ClientLink, start_client
 from ntm.sessions.link.protocol import Link
 from ntm.yaml_file import FileError
 
@@ -44,12 +47,22 @@ def service_for_caller(hub: Hub) -> Service:
     return Service(hub, load_settings, Store(paths.saved_dir()))
 
 
-def dial(scratch: Callable[[], Path], session_id: str, route: Route, approval: Approval) -> Link:
-    programs.fit_file_limit(approval.policy.runtime.max_open_sessions)
-    folder = scratch()
-    try:
-        return ClientLink(route, approval.request, approval.policy.runtime, folder / session_id)
-    except OSError as error:
-        raise NtmError(
-            "limit_exceeded", f"Cannot write under {folder}: {error.strerror}. Free some space there."
-        ) from None
+class Dialler:
+    def __init__(self, scratch: Callable[[], Path]) -> None:
+        self._scratch, self._heap = scratch, Heap()
+        self._links: WeakSet[ClientLink] = WeakSet()
+
+    async def dial(self, session_id: str, route: Route, approval: Approval) -> Link:
+        count = sum(link.is_open for link in self._links)
+        self._heap.note_sessions(count)
+        spools = count + 1  # each session may yet need one for its scrollback
+        descriptors.check_room(1 + len(route.hops) + spools + descriptors.FOR_CALLS, "another session")
+        folder = self._scratch()
+        try:
+            link = await start_client(route, approval.request, approval.policy.runtime, folder / session_id)
+        except OSError as error:
+            raise NtmError(
+                "limit_exceeded", f"Cannot write under {folder}: {error.strerror}. Free some space there."
+            ) from None
+        self._links.add(link)
+        return link

@@ -3,11 +3,13 @@
 import asyncio
 import contextlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from ntm.arguments import split_list
 from ntm.audit import Actor
 from ntm.connect import config_notes
+from ntm.connect.host_lists import hosts_in
 from ntm.connect.planner import check_request, plan_route
 from ntm.connect.request import OpenRequest
 from ntm.connect.route import PLAINTEXT, Route
@@ -18,6 +20,8 @@ from ntm.credentials.secret import Secret
 from ntm.dialogue.state import Status
 from ntm.errors import NtmError
 from ntm.masking.vault import REDACTED
+from ntm.pacing import gather_paced
+from ntm.service.login_slots import LoginSlots
 from ntm.service.registry import Registry
 from ntm.service.shared_hops import Proving, SharedHops
 from ntm.sessions.approval import Approval, Settings
@@ -39,9 +43,14 @@ async def open_sessions(registry: Registry, request: OpenRequest, settings: Sett
     if request.password:
         opening.approval.logins[PLAINTEXT] = Found(stores.typeable(request.password, "`password`"), None)
     try:
-        return await opening.open_all(request.host, opening.timeout)
+        return await opening.open_all(request.host, request.timeout)
     finally:
         opening.cancel_lookups()
+
+
+class Patience(NamedTuple):
+    login_s: float  # from the moment that a host's turn has come
+    ends_at: float  # for all of it, with any time in a queue
 
 
 class Opening:
@@ -51,20 +60,22 @@ class Opening:
         self._sessions: list[Session] = []
         self._lookups: dict[str, asyncio.Task[Found]] = {}
         self._planning = asyncio.Semaphore(8)  # each plan may run `ssh -G`
+        self._slots = LoginSlots(registry.commons.ways)
+        self._starting = asyncio.Lock()  # so that another call waits for one start, and not for a whole fleet's
         self._shared_hops = SharedHops()
         self._guards: defaultdict[str, LockoutGuard] = defaultdict(LockoutGuard)
 
-    async def open_all(self, listed: str, timeout: float, *, only_also_hosts: bool = False) -> list[Outcome]:
-        if not (hosts := list(dict.fromkeys(split_list(listed)))):
+    async def open_all(self, listed: str, timeout: float | None, *, only_also_hosts: bool = False) -> list[Outcome]:
+        """With no `timeout`, a large fleet may take as long as any call can."""
+        if not (hosts := hosts_in(listed)):
             raise NtmError("invalid_argument", "host: give a name or an address. Or give resume.")
         self._registry.check_room(len(hosts), self.approval.policy)
-        tasks = [asyncio.create_task(self._open(host, timeout, only_also_hosts)) for host in hosts]
+        ends_at = asyncio.get_running_loop().time() + (timeout or self.approval.longest_timeout)
+        patience = Patience(self.approval.bounded_timeout(timeout or None), ends_at)
         try:
-            return await asyncio.gather(*tasks)
+            return await gather_paced(lambda host: self._open(host, patience, only_also_hosts), hosts)
         except BaseException:
             # Nobody will learn these ids, so the sessions must not stay.
-            for task in tasks:
-                task.cancel()
             for session in self._sessions:
                 session.close("cancelled")
             raise
@@ -78,25 +89,32 @@ class Opening:
                 self.approval.audit.record("open", error.code, "", host[:300], self.approval.actor)
             raise
 
-    async def _open(self, host: str, timeout: float, only_also_hosts: bool) -> Outcome:
+    async def _open(self, host: str, patience: Patience, only_also_hosts: bool) -> Outcome:
         request = self.approval.request
         try:
-            async with self._planning:
+            async with _queueing(patience), self._planning:
                 with self.recording_denial(host):
                     route = await plan_route(request, host, self.approval.policy)
                     if only_also_hosts:
                         _check_covered(route, request)
-            return await self.connect(route, timeout)
+            return await self.connect(route, patience)
         except NtmError as error:
             return Outcome(host=host, error=error)
 
-    async def connect(self, route: Route, timeout: float, earlier: Session | None = None) -> Outcome:
+    async def connect(self, route: Route, patience: Patience, earlier: Session | None = None) -> Outcome:
         """The session takes the place of an `earlier` one, and keeps that place even if its login fails."""
         if earlier:
             self._shared_hops.forget_unreachable()
-        with contextlib.closing(await self._shared_hops.wait_for_turn(route)) as proving:
-            async with self._registry.commons.login_slots.slot(route):
-                return await self._connect(route, proving, timeout, earlier)
+        async with contextlib.AsyncExitStack() as turn:
+            async with _queueing(patience):
+                proving = turn.enter_context(contextlib.closing(await self._shared_hops.wait_for_turn(route)))
+                free_slot = await turn.enter_async_context(self._slots.slot(route))
+
+            def on_hop_passed(hop_index: int) -> None:
+                proving.note_passed(hop_index)
+                free_slot(hop_index)
+
+            return await self._connect(route, proving, patience, earlier, on_hop_passed)
 
     async def log_in_again(self, session: Session, timeout: float) -> Status:
         self._start_lookups(entries := _entries_of(session.route))
@@ -107,17 +125,25 @@ class Opening:
             session.close(error.code, failure=error)
             raise
 
-    async def _connect(self, route: Route, proving: Proving, timeout: float, earlier: Session | None) -> Outcome:
+    async def _connect(
+        self,
+        route: Route,
+        proving: Proving,
+        patience: Patience,
+        earlier: Session | None,
+        on_hop_passed: Callable[[int], None],
+    ) -> Outcome:
         lookups = self._start_lookups(entries := _entries_of(route))
         if any(lookup.done() for lookup in lookups):
             await asyncio.shield(asyncio.gather(*lookups))  # do not connect for a secret that is known to be missing
-        session = self._registry.start(route, self.approval, earlier)
+        async with _queueing(patience), self._starting:
+            session = await self._registry.start(route, self.approval, earlier)
         self._sessions.append(session)
         try:
             with session.turns.call():
                 # The client connects meanwhile. Its output stays unread until the secrets can be redacted.
                 secrets = {entry: await self._secret_for(session, entry) for entry in entries}
-                status = await log_in(session, secrets, self._guards, timeout, proving.note_passed)
+                status = await log_in(session, secrets, self._guards, *patience, on_hop_passed)
             session.record.add("open", "ok", self.approval.actor)
         except NtmError as error:
             closing = session.close(error.code, failure=error)
@@ -163,6 +189,19 @@ class Opening:
     def cancel_lookups(self) -> None:
         for lookup in self._lookups.values():
             lookup.cancel()
+
+
+@contextlib.asynccontextmanager
+async def _queueing(patience: Patience) -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout_at(patience.ends_at):
+            yield
+    except TimeoutError:
+        raise NtmError(
+            "connect_failed",
+            "Not tried: timeout ran out while other logins, or the lookup of its name, were ahead. Raise timeout, or "
+            "open it again.",
+        ) from None
 
 
 def _entries_of(route: Route) -> set[str]:

@@ -10,6 +10,7 @@ from ntm.connect.route import Route
 from ntm.credentials.held import HeldSecrets
 from ntm.errors import NtmError
 from ntm.masking.vault import Vault
+from ntm.pacing import paced
 from ntm.policy.settings import Policy
 from ntm.service.commons import Commons
 from ntm.service.expiry import Expiry
@@ -42,39 +43,60 @@ class Registry:
                 f"({policy.runtime.max_open_sessions}). Close some, or open fewer.",
             )
 
-    def start(self, route: Route, approval: Approval, earlier: Session | None = None) -> Session:
+    async def start(self, route: Route, approval: Approval, earlier: Session | None = None) -> Session:
+        await self.commons.dialling.acquire()
+        starting = asyncio.create_task(self._start(route, approval, earlier))
+        starting.add_done_callback(lambda _: self.commons.dialling.release())
+        try:
+            return await asyncio.shield(starting)
+        except asyncio.CancelledError:  # a program that is being started cannot be called back
+            starting.add_done_callback(self._abandon)
+            raise
+
+    async def _start(self, route: Route, approval: Approval, earlier: Session | None) -> Session:
         self.check_room(1, approval.policy)
-        closed = [session for session in self.sessions.values() if session.life is Life.CLOSED]
-        closed = [session for session in closed if session.id not in self._reopening]
-        for session in sorted(closed, key=lambda session: session.turns.used_at)[:-_KEPT_CLOSED]:
-            self.forget(session)
+        self._forget_oldest_closed()
         session_id = earlier.id if earlier else self.commons.new_id(route.target.name)
         record = Record(session_id, route, approval)
         try:
-            link = self.commons.dial(session_id, route, approval)
+            link = await self.commons.dial(session_id, route, approval)
         except NtmError as error:
             record.close(error.code, "ntm")
             raise
         session = self.sessions[session_id] = Session(
             session_id, route, approval, record, link, asyncio.get_running_loop(), earlier
         )
-        if earlier:
-            self._expiries[session_id].cancel()
+        if expiry := self._expiries.get(session_id):
+            expiry.cancel()
         self._expiries[session_id] = Expiry(session, self.forget)
         for listener in self.commons.on_start:
             listener(session)
         return session
 
-    def detach(self) -> list[asyncio.Task[None]]:
+    def _abandon(self, starting: asyncio.Task[Session]) -> None:
+        if not (starting.cancelled() or starting.exception()):
+            session = starting.result()
+            session.close("cancelled")
+            if self.is_detached:
+                self.forget(session)
+
+    def _forget_oldest_closed(self) -> None:
+        closed = [session for session in self.sessions.values() if session.life is Life.CLOSED]
+        closed = [session for session in closed if session.id not in self._reopening]
+        for session in sorted(closed, key=lambda session: session.turns.used_at)[:-_KEPT_CLOSED]:
+            self.forget(session)
+
+    async def detach(self) -> list[asyncio.Task[None]]:
         """Returns the closing of the sessions that are not to linger."""
-        self.is_detached, closing = True, []
-        for session in list(self.sessions.values()):
+        closing = []
+        async for session in paced(list(self.sessions.values())):
             if session.is_live and session.policy.runtime.linger:
                 session.record.add_if_possible("detach", "ok", "ntm")
                 self._expiries[session.id].linger()
             else:
                 closing.append(session.close("server_exit"))
                 self.forget(session)
+        self.is_detached = True
         return closing
 
     def take_over(self, session: Session, earlier: "Registry", approval: Approval) -> None:

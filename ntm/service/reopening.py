@@ -9,7 +9,7 @@ from ntm.connect.route import Route
 from ntm.dialects.commands import CommandClass
 from ntm.dialogue.state import State, Status
 from ntm.errors import NtmError
-from ntm.service.opening import Opening
+from ntm.service.opening import Opening, Patience
 from ntm.service.registry import Registry
 from ntm.sessions.approval import Settings
 from ntm.sessions.outcome import Outcome
@@ -54,8 +54,7 @@ class Reopening:
                 raise NtmError("policy_denied", "This session's opening named no also_hosts. Use open_session.")
         if any("@" in host for host in split_list(hosts)):
             raise NtmError("invalid_argument", "host: the user stays the same. For another one, use open_session.")
-        timeout = session.approval.bounded_timeout(self._timeout or request.timeout or None)
-        return await opening.open_all(hosts, timeout, only_also_hosts=True)
+        return await opening.open_all(hosts, self._timeout or request.timeout, only_also_hosts=True)
 
     def end(self) -> None:
         for opening in self._openings.values():
@@ -102,7 +101,7 @@ class Reopening:
             if earlier.is_live:  # another call was first
                 return Outcome(warnings=["still_open"]).stands_at(earlier, earlier.status)
             try:
-                return await opening.connect(route, min(opening.timeout, max(1, deadline - loop.time())), earlier)
+                return await opening.connect(route, Patience(opening.timeout, max(loop.time() + 1, deadline)), earlier)
             except NtmError as error:
                 pause_s = _RETRY_S[min(tries, len(_RETRY_S) - 1)]
                 if error.code != "connect_failed" or loop.time() + pause_s >= deadline:

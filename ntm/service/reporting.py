@@ -1,4 +1,4 @@
-"""Turns what a call did into the blocks of its result, and only then counts the output as returned."""
+"""Turns what a call did into its result."""
 
 import asyncio
 from collections.abc import Callable, Hashable, Mapping
@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from ntm.dialects.commands import CommandClass
 from ntm.dialogue.state import State
 from ntm.errors import NtmError
+from ntm.pacing import gather_paced, paced
 from ntm.service.comparing import compared
 from ntm.service.file_report import file_report
 from ntm.service.keeping import Baseline
-from ntm.service.results import Block, Standing
+from ntm.service.results import Block, Result, Standing
 from ntm.sessions.outcome import Outcome
 from ntm.sessions.output import excerpt, search
 from ntm.sessions.output.diff import Narrowing
@@ -39,12 +40,27 @@ class View:
         return not any((self.grep, self.diff, self.screen, self.counts_only, self.is_file))
 
 
-async def blocks_of(outcomes: list[Outcome], view: View, *, compare: bool) -> list[Block]:
+_PLAIN = View()
+
+
+async def result_of(outcomes: list[Outcome], group: str | None, view: View = _PLAIN) -> Result:
     selections: list[Excerpt | None] = [None] * len(outcomes)
     if not view.is_plain:
-        selections = await asyncio.gather(*(_selection(outcome, view) for outcome in outcomes))
-    # Nothing is awaited from here on, so a cancelled call leaves its output for the next.
-    return [_block(outcome, selection, compare) for outcome, selection in zip(outcomes, selections, strict=True)]
+        selections = await gather_paced(lambda outcome: _selection(outcome, view), outcomes)
+
+    def mark_read() -> None:
+        for outcome in outcomes:
+            if outcome.session and outcome.position:
+                outcome.session.unread.mark_read(outcome.position)
+
+    if not group:
+        return Result([_block(outcomes[0], selections[0], False)], None, mark_read)
+    blocks = []
+    async for outcome, selection in paced(zip(outcomes, selections, strict=True)):
+        blocks.append(block := _block(outcome, selection, True))
+        if outcome.session and block.excerpt:
+            block.answer = await _answer(outcome.session, block.excerpt, block.ends_in_prompt)
+    return Result(blocks, group, mark_read)
 
 
 async def _selection(outcome: Outcome, view: View) -> Excerpt | None:
@@ -104,7 +120,7 @@ async def _grep(outcome: Outcome, session: Session, position: Position, grep: Pa
     return found
 
 
-def _block(outcome: Outcome, selection: Excerpt | None, compare: bool) -> Block:
+def _block(outcome: Outcome, selection: Excerpt | None, is_in_fleet: bool) -> Block:
     session, status = outcome.session, outcome.status
     if not session:
         label, name = ("host", outcome.host) if outcome.host else ("session", outcome.session_id)
@@ -113,7 +129,6 @@ def _block(outcome: Outcome, selection: Excerpt | None, compare: bool) -> Block:
     block.max_bytes = session.policy.runtime.max_inline_output_bytes
     if position := outcome.position:
         block.excerpt = selection or excerpt.unread_up_to(session, position)
-        session.unread.mark_read(position)
         is_at_rest = status.is_certain(State.PROMPT) or "tries" in outcome.keys
         is_at_prompt = is_at_rest and session.dialogue.is_known_prompt(position.tail or "")
         shows_prompt = not selection or selection.head[-1:] == [(position.tail or "").rstrip()]
@@ -128,7 +143,7 @@ def _block(outcome: Outcome, selection: Excerpt | None, compare: bool) -> Block:
         "pages": position and session.results.take_costly_pages(session.dialogue.paging),
         "warning": ",".join(dict.fromkeys(outcome.warnings)),
         "reason": status.state is State.CLOSED and session.close_reason,
-        "mode": compare and session.config_mode,  # blocks that are merged show no prompt
+        "mode": is_in_fleet and session.config_mode,  # blocks that are merged show no prompt
         "keyboard": session.turns.operator_has_keyboard and "operator",
     }
     if outcome.keys:
@@ -136,8 +151,6 @@ def _block(outcome: Outcome, selection: Excerpt | None, compare: bool) -> Block:
     block.keys |= {name: value for name, value in optional.items() if value}
     if status.state is State.QUIET and session.dialogue.is_silent_line:
         block.hint = _HOW_TO_WAKE
-    if compare:
-        block.answer = _answer(session, block.excerpt, block.ends_in_prompt)
     return block
 
 
@@ -165,13 +178,13 @@ def _was_meant_to_close(session: Session) -> bool:
     return intent.command_class is CommandClass.DESTRUCTIVE or session.rules.commands.is_hop(intent.command)
 
 
-def _answer(session: Session, found: Excerpt, ends_in_prompt: bool) -> Hashable:
+async def _answer(session: Session, found: Excerpt, ends_in_prompt: bool) -> Hashable:
     if found.numbers is not None:
         rows = found.head[: -1 if ends_in_prompt else None]
         prompt = session.dialogue.prompt_length
         return tuple(_without_names(row, prompt) for row in rows), found.is_whole or session.id
     if not found.is_whole:
-        return len(found.lines), tuple(found.head[:1]), excerpt.digest(session.scrollback, found.lines[1:])
+        return len(found.lines), tuple(found.head[:1]), await excerpt.digest(session.scrollback, found.lines[1:])
     prompt_length = session.dialogue.prompt_length
     return tuple(line[prompt_length(line) :] for line in found.head[: -1 if ends_in_prompt else None])
 

@@ -1,6 +1,6 @@
-"""What the service returns. Nothing here is live."""
+"""What the service returns. It holds no session."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -38,6 +38,7 @@ class Block:
 class Result(NamedTuple):
     blocks: list[Block]
     group: str | None = None
+    on_returned: Callable[[], None] = lambda: None  # only then does its output count as read
 
 
 class Summary(NamedTuple):

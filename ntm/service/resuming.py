@@ -6,6 +6,7 @@ from ntm.arguments import split_list
 from ntm.connect.planner import check_request, judge_again
 from ntm.connect.request import OpenRequest
 from ntm.errors import NtmError
+from ntm.pacing import paced
 from ntm.service.fleet import Members, header_name
 from ntm.service.hub import Hub
 from ntm.service.registry import Registry
@@ -37,7 +38,7 @@ class Resuming:
         if not ids:
             raise NtmError("invalid_argument", "resume: give an id that session_status lists as detached.")
         refused: dict[str, Outcome] = {}
-        for session_id in ids:
+        async for session_id in paced(ids):
             try:
                 await self._take_over(session_id)
             except NtmError as error:

@@ -5,6 +5,7 @@ import functools
 from dataclasses import dataclass, replace
 
 from ntm.errors import NtmError
+from ntm.pacing import paced
 from ntm.service import local_files
 from ntm.service.values import PLACEHOLDER, Values
 from ntm.sessions.input import guard
@@ -24,7 +25,7 @@ async def orders_for(sessions: list[Session], order: Write, script: Script) -> d
     rows = values.rows_for({session.id: session.host for session in sessions}) if values else {}
     read = functools.cache(local_files.read_lines)
     orders = {}
-    for session in sessions:
+    async for session in paced(sessions):
         own = order
         if script.file:
             name = script.file.replace("{{host}}", session.host.label)
@@ -35,7 +36,7 @@ async def orders_for(sessions: list[Session], order: Write, script: Script) -> d
             own = replace(own, lines=_filled(own.lines, values, rows[session.id]))
         orders[session.id] = own
     if len(sessions) > 1:
-        for session in sessions:
+        async for session in paced(sessions):
             await _judge(session, orders[session.id])
     return orders
 

@@ -5,8 +5,8 @@ import contextlib
 import functools
 from collections.abc import Awaitable, Callable
 
-from ntm.arguments import split_list
 from ntm.connect import serial_ports
+from ntm.connect.host_lists import hosts_in
 from ntm.connect.request import OpenRequest
 from ntm.credentials.entries import canonical_entry
 from ntm.credentials.secret import Secret
@@ -21,7 +21,7 @@ from ntm.service.jobs import Job, run_job
 from ntm.service.keeping import Keeper
 from ntm.service.opening import open_sessions
 from ntm.service.reopening import Reopening
-from ntm.service.reporting import View, blocks_of
+from ntm.service.reporting import View, result_of
 from ntm.service.results import Block, Prospect, Result, Summary
 from ntm.service.resuming import Resuming
 from ntm.sessions.approval import Settings
@@ -34,7 +34,6 @@ from ntm.sessions.output.patterns import Pattern
 from ntm.sessions.output.reading import read
 from ntm.sessions.session import Session
 
-_PLAIN = View()
 _MAX_NAMED = 5
 
 
@@ -56,7 +55,7 @@ class Service:
     async def open(self, request: OpenRequest) -> Result:
         settings = await self._load_settings()
         if request.resume:
-            return await _result(*await Resuming(self._hub, self._registry, request, settings).resume())
+            return await result_of(*await Resuming(self._hub, self._registry, request, settings).resume())
         outcomes = await open_sessions(self._registry, request, settings, "model")
         if len(outcomes) == 1 and (session := outcomes[0].session):
             outcomes[0].keys["detached"] = self._detached_at(session.device)  # it holds one of the device's lines
@@ -64,7 +63,7 @@ class Service:
 
     async def open_for_operator(self, request: OpenRequest) -> str:
         """Returns the id. Its output stays unread, for the model that resumes it."""
-        if len(split_list(request.host)) != 1:
+        if len(hosts_in(request.host)) != 1:
             raise NtmError("invalid_argument", "Give one host.")
         (outcome,) = await open_sessions(self._registry, request, await self._load_settings(), "operator")
         if outcome.error:
@@ -88,14 +87,14 @@ class Service:
             if hosts:
                 session = self._registry.find(self._registry.members(listed)[0])
                 return await self._opened(await reopening.open_others(session, hosts))
-            return await _result(await members.each(lambda session, _: reopening.reopen(session)), members.group)
+            return await result_of(await members.each(lambda session, _: reopening.reopen(session)), members.group)
         finally:
             reopening.end()
 
     async def write(self, listed: str, job: Job) -> Result:
         members = Members(self._registry, listed)
         outcomes, view = await run_job(members, job, self._keeper)
-        return await _result(outcomes, members.group, view)
+        return await result_of(outcomes, members.group, view)
 
     async def write_secret(self, listed: str, entry: str, *, inline: bool, timeout: float | None) -> Result:
         entry = canonical_entry(entry)
@@ -114,14 +113,14 @@ class Service:
         outcomes = await members.one_first(
             lambda session: inline and guard.is_change(session, [REDACTED]), action, action
         )
-        return await _result(outcomes, members.group)
+        return await result_of(outcomes, members.group)
 
     async def read(
         self, listed: str, timeout: float | None, wait_for: Pattern | None, pager: bool, view: View
     ) -> Result:
         members = Members(self._registry, listed)
         outcomes = await members.each(lambda session, _: read(session, timeout, wait_for, pager=pager))
-        return await _result(outcomes, members.group, view)
+        return await result_of(outcomes, members.group, view)
 
     async def output(self, listed: str, offset: int, limit: int, grep: Pattern | None, context: int) -> Result:
         return await self._look(listed, lambda session: describing.lines_of(session, offset, limit, grep, context))
@@ -152,7 +151,7 @@ class Service:
             return Outcome(is_done=True).stands_at(session, session.status)
 
         members = Members(self._registry, listed)
-        return await _result(await members.each(close), members.group)
+        return await result_of(await members.each(close), members.group)
 
     def _detached_at(self, device: str) -> str | None:
         sessions = (session for registry in self._hub.detached() for session in registry.live())
@@ -161,16 +160,12 @@ class Service:
     async def _opened(self, outcomes: list[Outcome]) -> Result:
         ids = [outcome.session.id for outcome in outcomes if outcome.session]
         if len(outcomes) == 1:
-            return await _result(outcomes, None)
-        return await _result(outcomes, self._registry.add_group(ids) if ids else "none")
+            return await result_of(outcomes, None)
+        return await result_of(outcomes, self._registry.add_group(ids) if ids else "none")
 
     async def _look(self, listed: str, excerpt_of: Callable[[Session], Awaitable[Excerpt]]) -> Result:
         async def look(session: Session, _: Ticket) -> Outcome:
             return Outcome(session, session.status, excerpt=await excerpt_of(session), is_done=True)
 
         members = Members(self._registry, listed)
-        return await _result(await members.each(look), members.group)
-
-
-async def _result(outcomes: list[Outcome], group: str | None, view: View = _PLAIN) -> Result:
-    return Result(await blocks_of(outcomes, view, compare=bool(group)), group)
+        return await result_of(await members.each(look), members.group)

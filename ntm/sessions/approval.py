@@ -47,9 +47,12 @@ class Approval:
         request = request.model_copy(update={"host_key_policy": key_policy, "host_key_fingerprint": None})
         return replace(self, request=request, policy=settings.policy, rules=settings.rules, audit=settings.audit)
 
+    @property
+    def longest_timeout(self) -> float:
+        return max(self.policy.runtime.max_read_timeout, self.policy.runtime.io_timeout)
+
     def bounded_timeout(self, given: float | None) -> float:
-        runtime = self.policy.runtime
-        limit = max(runtime.max_read_timeout, runtime.io_timeout)
+        runtime, limit = self.policy.runtime, self.longest_timeout
         if given is not None and given > limit:
             raise NtmError(
                 "limit_exceeded",

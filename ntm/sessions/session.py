@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum, auto
 from math import inf
 from typing import NamedTuple, Protocol
@@ -310,4 +310,4 @@ class Session:
             await self.link.close()
 
 
-Dial = Callable[[str, Route, Approval], Link]
+Dial = Callable[[str, Route, Approval], Awaitable[Link]]

@@ -21,20 +21,20 @@ async def wait(
     while True:
         if (now := session.now()) >= deadline and timeout:
             session.link.read_waiting()  # this process may have been stopped while the reply came
-        status = session.status
-        if status.state is State.CLOSED:
-            return status
-        if watch and watch.has_matched():
+        if watch and session.status.state is not State.CLOSED and await watch.has_matched():
             return Status(State.MATCHED)
-        if now >= deadline:
+        status = session.status
+        if status.state is State.CLOSED or now >= deadline:
             return status
+        if watch and watch.is_behind:
+            continue
         if pager and status.is_certain(State.PAGER) and not session.turns.operator_has_keyboard:
             session.turn_page()
             continue
         goes_on = status.state is State.RUNNING or (watch and status.state is State.QUIET)
         if not goes_on and ends_at(status):
             return status
-        await session.changed(deadline - now)
+        await session.changed(deadline - session.now())
 
 
 async def settle(session: Session, longest: float = _SETTLE_S) -> Status:

@@ -67,6 +67,11 @@ class Ntm(Server):
     def proc(self, name: str) -> Path:
         return Path(f"/proc/{self.home.server_pid()}/{name}")
 
+    def restart(self) -> None:
+        """The daemon stays."""
+        super().close()
+        self.start()
+
     def close(self) -> None:
         super().close()
         self.home.stop_daemons()

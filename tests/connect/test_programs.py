@@ -30,11 +30,10 @@ def test_an_install_hint_fits_the_system(monkeypatch, system, release, hint):
     assert ("apt" in programs.how_to_get_older_ssh()) == hint.startswith("apt")
 
 
-async def test_the_file_limit_fits_the_sessions(ntm, lab, switch):
+async def test_the_file_limit_is_neither_tight_nor_huge(ntm, lab, switch):
     server, port = ntm.home.server_pid(), await lab.ssh(switch)
     hard = resource.prlimit(server, resource.RLIMIT_NOFILE)[1]
-    for handed_down, sessions, fitting in [(hard, 256, 4096), (256, 256, 4096), (hard, 1000, 16000)]:
+    for handed_down in (hard, 256):
         resource.prlimit(server, resource.RLIMIT_NOFILE, (handed_down, hard))
-        ntm.home.set_policy(f"runtime: {{max_open_sessions: {sessions}}}")
         await ntm.open(port)
-        assert resource.prlimit(server, resource.RLIMIT_NOFILE)[0] == min(fitting, hard)
+        assert resource.prlimit(server, resource.RLIMIT_NOFILE)[0] == min(4096, hard)

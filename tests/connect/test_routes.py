@@ -250,7 +250,7 @@ async def test_hostile_names_start_nothing(ntm, lab):
         ]:
             reply = await ntm.try_open(1, protocol=protocol, allow_telnet=True, **arguments)
             assert reply.error == "invalid_argument", (arguments, reply)
-    assert not list(ntm.home.runtime.iterdir())
+    assert [path.name for path in ntm.home.runtime.glob("ntm/*/*")] == ["control.sock"]
 
 
 async def test_a_config_value_that_cannot_be_taken_over_is_refused(ntm):

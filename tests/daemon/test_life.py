@@ -3,9 +3,11 @@
 import asyncio
 import contextlib
 import os
+import resource
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -175,7 +177,7 @@ async def test_a_daemon_that_cannot_start_is_reported(home, other_install):
 async def test_the_daemon_ends_some_minutes_after_its_last_client_and_session(ntm):
     ended = asyncio.Event()
     timer = IdleTimer(lambda: ntm.hub.is_empty, ended.set)
-    ntm.hub = Hub(lambda _, route, __: ntm.links[route.target.name], timer.restart)
+    ntm.hub = Hub(ntm.dial, timer.restart)
     client = await ntm.successor()
     client.policy = Policy(runtime={"linger": 1000})
     await asyncio.sleep(2 * IDLE_S)
@@ -184,3 +186,24 @@ async def test_the_daemon_ends_some_minutes_after_its_last_client_and_session(nt
     with ntm.stopwatch() as watch:
         await ended.wait()
     assert watch.seconds == pytest.approx(1000 + IDLE_S)
+
+
+async def test_a_daemon_that_is_out_of_descriptors_neither_spins_nor_floods_its_log(home, terminal):
+    pid = home.server_pid()
+    limits = resource.prlimit(pid, resource.RLIMIT_NOFILE)
+    resource.prlimit(pid, resource.RLIMIT_NOFILE, (3, limits[1]))
+
+    def processor_s():
+        return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
+
+    before = processor_s()
+    assert "does not answer" in (await run(home, "ls")).stderr
+    assert processor_s() - before < 0.5  # of the 3 s that it has waited
+    resource.prlimit(pid, resource.RLIMIT_NOFILE, limits)
+    assert terminal.id in await listed(home) and (home.state / "server.log").stat().st_size < 1000
+
+
+def test_the_log_is_bounded_while_the_daemon_runs(home):
+    program = "from ntm.daemon.log_file import *; start_logging()\nfor _ in range(900): logging.error('x' * 10_000)"
+    subprocess.run([sys.executable, "-c", program], env=home.environment, check=True)
+    assert 0 < (home.state / "server.log").stat().st_size < 4.1 * 2**20

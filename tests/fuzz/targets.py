@@ -2,14 +2,26 @@
 
 import contextlib
 import re
+from pathlib import Path
+from unittest import mock
 
+import click
+
+from ntm.cli.audit_log import moment_of
 from ntm.connect.address import parse_address
+from ntm.connect.host_lists import hosts_in
 from ntm.credentials.entries import canonical_entry
 from ntm.dialects.files import load_rulebook
 from ntm.errors import NtmError
+from ntm.keys import CONTROL
+from ntm.saved.store import Host
 from ntm.screen.renderer import Renderer
 from ntm.server.tools import TOOLS
+from ntm.service import local_files
+from ntm.service.values import Values
 from ntm.sessions.output.patterns import Pattern
+from telnet_peer import TelnetPeer
+from tests.fuzz.control_socket import control_socket
 from tests.support.wire import Wire
 
 SECRET = "Zx9q-Wv7k+Lp2m"
@@ -99,3 +111,46 @@ def requests(data: bytes) -> None:
     ):
         with contextlib.suppress(NtmError):
             parse()
+
+
+def scripts(data: bytes) -> None:
+    """Files, tables, host lists and times: bad ones are refused, and none smuggles a key or a line in."""
+    fragments = [
+        "host,a\n",
+        "sw1,",
+        "{{a}}",
+        "{{",
+        '"',
+        "\r\n",
+        "\ufeff",
+        "[1-9]",
+        "[0",
+        "9" * 9,
+        "2027-01-02",
+        "d",
+        "٣",
+    ]
+    table, _, line = _text(data, fragments).partition("\x7f")
+    with contextlib.suppress(NtmError):
+        values = Values(table)
+        filled = values.filled(line, values.rows_for({"id": Host("sw1", "sw1", 22)})["id"])
+        assert len(CONTROL.findall(filled)) <= len(CONTROL.findall(line))
+    with contextlib.suppress(NtmError), mock.patch.object(local_files, "_content", lambda _: data):
+        assert not any(map(CONTROL.search, local_files.read_lines(Path("file"), "cp1251")))
+    with contextlib.suppress(NtmError):
+        hosts_in(table)
+    with contextlib.suppress(click.BadParameter):
+        moment_of(table)
+
+
+def telnet(data: bytes) -> None:
+    """How a server's bytes are split changes neither the text nor the answers."""
+
+    def receive(pieces):
+        peer = TelnetPeer(True, 200, 100)
+        return [b"".join(parts) for parts in zip(*map(peer.receive, pieces), strict=True)]
+
+    assert receive([data]) == receive([b"", *(bytes([byte]) for byte in data)])
+
+
+TARGETS = {target.__name__: target for target in (renderer, masks, requests, scripts, telnet, control_socket)}

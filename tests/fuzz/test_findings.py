@@ -18,7 +18,7 @@ def test_findings(target, data):
     target(bytes.fromhex(data))
 
 
-@pytest.mark.parametrize("target", [targets.renderer, targets.masks, targets.requests])
+@pytest.mark.parametrize("target", targets.TARGETS.values())
 def test_random_bytes(target):
     chance = random.Random(1)
     for _ in range(300):

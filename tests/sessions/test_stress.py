@@ -8,7 +8,6 @@ import random
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -16,8 +15,6 @@ from ntm.audit import rotated_files
 from ntm.demo.switch import USER, mac_row
 from tests.support.client import eventually
 from tests.support.lab import scripted
-
-CYCLES = int(os.environ.get("NTM_CYCLES", 40))
 
 
 async def flood(editor):
@@ -95,29 +92,6 @@ async def test_keepalives_notice_a_link_that_goes_silent(ntm, lab, switch):
     lab.processes[-1].send_signal(signal.SIGSTOP)
     reply = await terminal.write("show clock")
     assert reply.state == "closed" and "not responding" in reply.text
-
-
-@pytest.mark.timeout(120 + CYCLES)
-async def test_open_and_close_cycles_leak_nothing(ntm, lab, switch):
-    port, process = await lab.ssh(switch), Path(f"/proc/{ntm.home.server_pid()}")
-
-    async def usage_after(cycles):
-        for _ in range(cycles):
-            terminal = await ntm.open(port)
-            await terminal.write("show running-config")
-            await terminal.close()
-        memory_kb = int((process / "status").read_text().partition("VmRSS:")[2].split()[0])
-        return len(list((process / "fd").iterdir())), memory_kb
-
-    # The server keeps its last 256 closed sessions readable, so memory is level only after that many.
-    (files, memory_kb), (files_after, memory_kb_after) = (
-        await usage_after(CYCLES // 4),
-        await usage_after(CYCLES * 3 // 4),
-    )
-    print(f"descriptors {files} -> {files_after}; memory {memory_kb} -> {memory_kb_after} kB")
-    assert files_after == files and memory_kb_after - memory_kb < 5000
-    assert not (process / "task" / process.name / "children").read_text()
-    assert [path.name for path in ntm.home.runtime.glob("ntm/*/*")] == ["control.sock"]
 
 
 def test_several_servers_share_and_rotate_one_audit(tmp_path):

@@ -36,9 +36,12 @@ class VirtualNtm:
         """It is a further client of the daemon of the one that it is `beside`."""
         self.links, self._records = (beside.links, beside.audit()) if beside else (links or {}, _Records())
         self.policy, self.rules = _default_policy(), load_rulebook()
-        self.hub = beside.hub if beside else Hub(lambda _, route, __: self.links[route.target.name])
+        self.hub = beside.hub if beside else Hub(self.dial)
         self.service = Service(self.hub, self._settings, Store(Path("/nonexistent")))
         self._handlers = Handlers(self.service)
+
+    async def dial(self, _, route, __) -> VirtualLink:
+        return self.links[route.target.name]
 
     async def _settings(self) -> Settings:
         return Settings(self.policy, self.rules, self._records)

@@ -13,8 +13,6 @@ from ntm.sessions.output.listings import text_of, without_messages
 from ntm.sessions.output.patterns import Pattern
 from ntm.sessions.session import Session
 
-_MATCH_S = 0.05
-
 
 @dataclass(frozen=True)
 class Repeat:
@@ -35,7 +33,7 @@ async def repeat(session: Session, order: Write, ticket: Ticket, goal: Repeat) -
         tries += 1
         if outcome.error or outcome.rejected or outcome.unsent or not outcome.status.is_certain(State.PROMPT):
             break
-        if _has_matched(session, outcome, goal.until):
+        if await _has_matched(session, outcome, goal.until):
             outcome.status = Status(State.MATCHED)
             break
         if not await _pause(session, began_at + goal.every_s, deadline):
@@ -47,14 +45,14 @@ async def repeat(session: Session, order: Write, ticket: Ticket, goal: Repeat) -
     return outcome
 
 
-def _has_matched(session: Session, outcome: Outcome, until: Pattern) -> bool:
+async def _has_matched(session: Session, outcome: Outcome, until: Pattern) -> bool:
     """A log message about something else must not pass for the answer."""
     texts = [
-        without_messages(session, listing.command, output).output.text
+        (await without_messages(session, listing.command, output)).output.text
         for listing in outcome.listings
-        if (output := text_of(session, listing.lines))
+        if (output := await text_of(session, listing.lines))
     ]
-    return until.find("".join(texts), _MATCH_S) >= 0
+    return await until.is_in("".join(texts))
 
 
 async def _pause(session: Session, ends_at: float, deadline: float) -> bool:

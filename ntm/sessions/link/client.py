@@ -20,7 +20,7 @@ from ntm.sessions.link.hop_logs import HopLogs
 from ntm.sessions.link.keepalive import Keepalive
 from ntm.sessions.link.line_end import LineEndLatch
 from ntm.sessions.link.protocol import Ending, Listener
-from ntm.sessions.link.pty import Pty
+from ntm.sessions.link.pty import Pty, spawn
 
 _MAX_FRAME = 1 << 16
 _FRAME = re.compile(rb"\x1e(\w+) (\w+) ?(\d*) ?(.*?)\x1f\1", re.DOTALL)  # tag, kind, number, text
@@ -32,25 +32,37 @@ class _Stage(Enum):
     CONNECTED = auto()
 
 
-class ClientLink:
-    def __init__(self, route: Route, request: OpenRequest, runtime: Runtime, scratch: Path) -> None:
-        self._route, self._runtime, self._scratch = route, runtime, scratch
-        with contextlib.ExitStack() as undo:
-            scratch.mkdir(mode=0o700)
-            undo.callback(shutil.rmtree, scratch, ignore_errors=True)
-            self._hop_logs = HopLogs(len(route.hops), scratch)
-            undo.callback(self._hop_logs.stop)
+async def start_client(route: Route, request: OpenRequest, runtime: Runtime, scratch: Path) -> "ClientLink":
+    with contextlib.ExitStack() as undo:
+        scratch.mkdir(mode=0o700)
+        undo.callback(shutil.rmtree, scratch, ignore_errors=True)
+        hop_logs = HopLogs(len(route.hops), scratch)
+        undo.callback(hop_logs.stop)
+
+        def launch_it() -> tuple[str, object]:
             launch = prepare_launch(route, request, runtime, scratch)
-            self._pty = Pty(launch, request.columns, request.rows, request.send_delay_ms / 1000)
-            undo.pop_all()
+            return launch.tag, spawn(launch, request.columns, request.rows)
+
+        tag, child = await asyncio.to_thread(launch_it)
+        undo.pop_all()
+    return ClientLink(route, runtime, scratch, hop_logs, Pty(child, request.send_delay_ms / 1000), tag)
+
+
+class ClientLink:
+    def __init__(self, route: Route, runtime: Runtime, scratch: Path, hop_logs: HopLogs, pty: Pty, tag: str) -> None:
+        self._route, self._runtime, self._scratch, self._hop_logs, self._pty = route, runtime, scratch, hop_logs, pty
         self._keepalive = Keepalive(route, self._hop_logs, runtime.keepalive_interval, self._pty.pid)
         self._line_end = LineEndLatch(route, scratch)
-        self._opening = b"\x1e" + launch.tag.encode()
+        self._opening = b"\x1e" + tag.encode()
         self._stage = _Stage.PREAMBLE if route.protocol == "serial" else _Stage.LOGIN
         self._listener: Listener | None = None
         self._preamble = self._unparsed = b""
         self._relay_pid = 0
         self._failed_hop: Hop | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self._pty.is_open
 
     @property
     def unsent_bytes(self) -> int:

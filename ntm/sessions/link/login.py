@@ -23,9 +23,12 @@ async def log_in(
     secrets: dict[str, Secret],
     guards: defaultdict[str, LockoutGuard],
     timeout: float,
+    ends_at: float,
     on_hop_passed: Callable[[int], None],
 ) -> Status:
-    passwords, deadline = Passwords(session, secrets, guards), session.now() + timeout
+    """Waiting for other hosts to try the password counts towards `ends_at`, and not towards `timeout`."""
+    deadline = min(ends_at, session.now() + timeout)
+    passwords = Passwords(session, secrets, guards, ends_at)
     in_band = InBandLogin(session, passwords)
     session.start(Askpass(session, passwords, on_hop_passed))
     status = await _attempt(session, passwords, in_band, deadline)
@@ -39,8 +42,9 @@ async def log_in_again(
     session: Session, secrets: dict[str, Secret], guards: defaultdict[str, LockoutGuard], timeout: float
 ) -> Status:
     """On a line that has stayed up."""
-    passwords = Passwords(session, secrets, guards)
-    return await _attempt(session, passwords, InBandLogin(session, passwords), session.now() + timeout)
+    deadline = session.now() + timeout
+    passwords = Passwords(session, secrets, guards, deadline)
+    return await _attempt(session, passwords, InBandLogin(session, passwords), deadline)
 
 
 async def _attempt(session: Session, passwords: Passwords, in_band: InBandLogin, deadline: float) -> Status:
@@ -76,13 +80,12 @@ def _is_certain(status: Status) -> bool:
 
 async def _until_open(session: Session, passwords: Passwords, in_band: InBandLogin, deadline: float) -> Status:
     while True:
-        # Waiting for other hosts to try the password is not this host's delay.
-        status = await wait(session, max(0, deadline + passwords.queued_s - session.now()))
+        status = await wait(session, max(0, passwords.extended(deadline) - session.now()))
         if status.guessed and status.state in AT_REST and in_band.is_expected:
             status = await wait(session, min(_MORE_S, max(0, deadline - session.now())), ends_at=_is_certain)
         if status.state is State.RUNNING and passwords.is_queued:
             await session.changed()
-        elif status.state is State.RUNNING and session.now() < deadline + passwords.queued_s:
+        elif status.state is State.RUNNING and session.now() < passwords.extended(deadline):
             continue
         elif status.state is State.RUNNING and session.life is Life.CONNECTING:
             raise NtmError(
@@ -107,6 +110,6 @@ async def _has_late_verdict(session: Session, passwords: Passwords, status: Stat
     is_console = session.route.protocol in ("console", "serial")
     if status.state is not State.QUIET or is_console or not passwords.is_verdict_awaited:
         return False
-    time_left = max(0, deadline + passwords.queued_s - session.now())
+    time_left = max(0, passwords.extended(deadline) - session.now())
     later = await wait(session, time_left, ends_at=lambda status: status.state is not State.QUIET)
     return later.state not in (State.QUIET, State.RUNNING)

@@ -1,5 +1,6 @@
 """The secrets of one login, and its claim on each password's few tries."""
 
+import asyncio
 from collections import defaultdict
 
 from ntm.connect.route import Hop
@@ -10,11 +11,16 @@ from ntm.sessions.session import Session
 
 
 class Passwords:
-    def __init__(self, session: Session, secrets: dict[str, Secret], guards: defaultdict[str, LockoutGuard]) -> None:
+    def __init__(
+        self, session: Session, secrets: dict[str, Secret], guards: defaultdict[str, LockoutGuard], ends_at: float
+    ) -> None:
         self._session, self._secrets, self._guards = session, secrets, guards
         self._unanswered: set[str] = set()  # sent, and neither accepted nor refused yet
         self.is_queued = False  # behind other hosts, which try the same password first
-        self.queued_s = 0.0
+        self._queued_s, self._ends_at = 0.0, ends_at
+
+    def extended(self, deadline: float) -> float:
+        return min(self._ends_at, deadline + self._queued_s)
 
     @property
     def is_verdict_awaited(self) -> bool:
@@ -66,10 +72,17 @@ class Passwords:
     async def _wait_for_turn(self, entry: str) -> bool:
         began, self.is_queued = self._session.now(), True
         try:
-            return await self._guards[entry].begin()
+            async with asyncio.timeout_at(self._ends_at):
+                return await self._guards[entry].begin()
+        except TimeoutError:
+            raise NtmError(
+                "connect_failed",
+                "Not tried: timeout ran out before the first hosts had accepted this password, and more tries could "
+                "lock the account. Open it again, without the hosts that gave no answer.",
+            ) from None
         finally:
             self.is_queued = False
-            self.queued_s += self._session.now() - began
+            self._queued_s += self._session.now() - began
 
     def _settle(self, entry: str | None, reception: Reception) -> None:
         if entry in self._unanswered:

@@ -7,7 +7,6 @@ import os
 import signal
 import struct
 import termios
-import warnings
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -15,33 +14,34 @@ import pexpect
 
 from ntm.connect.launch import Launch
 from ntm.errors import NtmError
+from ntm.sessions.link.read_budget import ReadBudget
 
-_BATCH_BYTES = 1 << 17  # bounds how long one flooding session keeps the others waiting
 _FULL_READ = 2048  # a PTY yields at most about 4 kB a read; this much suggests that more is waiting
-_LARGE_BATCH = 1 << 14
+_LONG_BATCH_S = 0.0005
 _TURNS_FOR_OTHERS = 8
 _GRACE_S = 1.0
 
 
+def spawn(launch: Launch, columns: int, rows: int) -> object:
+    """It waits until the child has been given a processor, so it belongs in a thread."""
+    program, *arguments = launch.argv
+    try:
+        return pexpect.spawn(
+            program, arguments, env=launch.environment, cwd="/", dimensions=(rows, columns), use_poll=True
+        )
+    except (OSError, pexpect.ExceptionPexpect) as error:
+        raise NtmError("limit_exceeded", f"Cannot start {program}: {error}. Close some sessions and retry.") from None
+
+
 class Pty:
-    def __init__(self, launch: Launch, columns: int, rows: int, send_delay_s: float) -> None:
-        program, *arguments = launch.argv
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", DeprecationWarning)  # forkpty with threads; the child only execs
-                child = pexpect.spawn(
-                    program, arguments, env=launch.environment, cwd="/", dimensions=(rows, columns), use_poll=True
-                )
-        except (OSError, pexpect.ExceptionPexpect) as error:
-            raise NtmError(
-                "limit_exceeded", f"Cannot start {program}: {error}. Close some sessions and retry."
-            ) from None
+    def __init__(self, child: object, send_delay_s: float) -> None:
         self._child = cast(Any, child)  # its type stubs lack `ptyproc`
         self._child.ptyproc.delayafterclose = 0
         self._fd, self.pid = self._child.child_fd, self._child.ptyproc.pid
         os.set_blocking(self._fd, False)
         os.set_inheritable(self._fd, False)
         self._loop = asyncio.get_running_loop()
+        self._budget = ReadBudget()
         self._send_delay_s = send_delay_s
         self._outgoing = bytearray()
         self._pause: asyncio.TimerHandle | None = None
@@ -57,7 +57,11 @@ class Pty:
         self._on_data, self._on_end, self._on_drained = on_data, on_end, on_drained
         self._is_started = True
         if self._is_open:
-            self._loop.add_reader(self._fd, self._read)
+            self._loop.add_reader(self._fd, self._on_readable)
+
+    @property
+    def is_open(self) -> bool:
+        return self._is_open
 
     @property
     def is_raw(self) -> bool:
@@ -77,6 +81,7 @@ class Pty:
     def write(self, data: bytes) -> None:
         was_idle = not self._outgoing and not self._pause
         self._outgoing += data
+        self._budget.note_input()
         if was_idle and self._is_open:
             self._send()
 
@@ -118,10 +123,14 @@ class Pty:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(self.pid, number)
 
+    def _on_readable(self) -> None:
+        if not self._budget.is_spent:
+            self._read()
+
     def _read(self) -> None:
-        chunks, size, ended = [], 0, False
+        chunks, size, ended, began = [], 0, False, self._loop.time()
         try:
-            while size < _BATCH_BYTES:
+            while size < self._budget.batch_bytes:
                 chunk = os.read(self._fd, 65536)
                 chunks.append(chunk[1:] if self._reports_modes else chunk)  # a packet starts with its kind
                 size += len(chunk)
@@ -134,9 +143,10 @@ class Pty:
             ended = True
         if size:
             self._on_data(b"".join(chunks))
+        self._budget.note_batch(size, seconds := self._loop.time() - began)
         if ended:
             self._on_end()
-        elif size >= _LARGE_BATCH and self._is_open:
+        elif seconds > _LONG_BATCH_S and size >= _FULL_READ and self._is_open:
             self._loop.remove_reader(self._fd)
             self._resume_after(_TURNS_FOR_OTHERS)
 
@@ -145,7 +155,7 @@ class Pty:
         if turns:
             self._loop.call_soon(self._resume_after, turns - 1)
         elif self._is_open:
-            self._loop.add_reader(self._fd, self._read)
+            self._loop.add_reader(self._fd, self._on_readable)
 
     def _send(self) -> None:
         self._pause = None

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ntm.dialogue.state import State, Status
+from ntm.pacing import paced
 from ntm.sessions.output.scrollback import Scrollback
 from ntm.sessions.output.unread import Position, Sight
 from ntm.sessions.session import Session
@@ -93,8 +94,8 @@ def unread_up_to(session: Session, position: Position) -> Excerpt:
     return excerpt
 
 
-def digest(scrollback: Scrollback, lines: range) -> bytes:
+async def digest(scrollback: Scrollback, lines: range) -> bytes:
     whole = hashlib.blake2b()
-    for _, text in scrollback.pieces(lines.start, lines.stop):
+    async for _, text in paced(scrollback.pieces(lines.start, lines.stop)):
         whole.update(text.encode())
     return whole.digest()

@@ -1,6 +1,8 @@
 """A finished command's output as a whole: for a comparison, or to be saved."""
 
+import asyncio
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,33 +10,38 @@ from ntm.masking.masked_text import MaskedText
 from ntm.masking.masker import Masker
 from ntm.masking.rules import mask_rules_of
 from ntm.masking.vault import REDACTED, TOKEN
+from ntm.pacing import paced
 from ntm.sessions.session import Session
 
 _FACILITY = re.compile(r"%[%A-Z]")
+_FEW_LINES = re.compile(r"(?:.*\n){1,50}")
+_SHORT_TEXT = 1 << 15
 
 
-def text_of(session: Session, lines: range) -> MaskedText | None:
+async def text_of(session: Session, lines: range) -> MaskedText | None:
     """None if it has outgrown the scrollback."""
-    if lines and lines.start < session.scrollback.first:
-        return None
-    text = "".join(text for _, text in session.scrollback.pieces(lines.start, lines.stop))
-    return MaskedText(text, _hidden_in(session, text, session.stream.redacted_in(lines)))
+    texts, hidden, redacted = [], [], iter(session.stream.redacted_in(lines))
+    async for _, text in paced(session.scrollback.pieces(lines.start, lines.stop)):
+        texts.append(text)
+        hidden += _hidden_in(session, text, redacted)
+    return None if lines and lines.start < session.scrollback.first else MaskedText("".join(texts), hidden)
 
 
-def with_all_secrets_masked(session: Session, command: str, output: MaskedText) -> MaskedText:
+async def with_all_secrets_masked(session: Session, command: str, output: MaskedText) -> MaskedText:
     """The policy may let the model see a device's secrets, but that does not put them on disk."""
     if session.policy.defaults.mask_device_secrets:
         return output
     masker = Masker(mask_rules_of(session.rules), session.approval.vault, session.device)
-    marked = masker.push(f"{command}\n{output.verbatim()}") + masker.release()
+    pieces = _FEW_LINES.finditer(f"{command}\n{output.verbatim()}")
+    marked = "".join([masker.push(piece[0]) async for piece in paced(pieces)]) + masker.release()
     text, redacted = masker.unmarked(marked.partition("\n")[2])
-    return MaskedText(text, _hidden_in(session, text, [value for _, value in redacted]))
+    return MaskedText(text, _hidden_in(session, text, (value for _, value in redacted)))
 
 
-def _hidden_in(session: Session, text: str, redacted: list[str]) -> list[str]:
-    values, vault = iter(redacted), session.approval.vault
+def _hidden_in(session: Session, text: str, redacted: Iterator[str]) -> list[str]:
+    vault = session.approval.vault
     return [
-        (vault.reveal(int(token[1]), session.device) or token[0]) if token[1] else next(values, REDACTED)
+        (vault.reveal(int(token[1]), session.device) or token[0]) if token[1] else next(redacted, REDACTED)
         for token in TOKEN.finditer(text)
     ]
 
@@ -45,8 +52,16 @@ class Sifted(NamedTuple):
     may_be_cut: bool = False  # one of them came in mid-line
 
 
-def without_messages(session: Session, command: str, output: MaskedText, earlier: MaskedText | None = None) -> Sifted:
+async def without_messages(
+    session: Session, command: str, output: MaskedText, earlier: MaskedText | None = None
+) -> Sifted:
     """Takes out the log lines that came by themselves. What stood in the same place in `earlier` output is none."""
+    if len(output.text) < _SHORT_TEXT:
+        return _sifted(session, command, output, earlier)
+    return await asyncio.to_thread(_sifted, session, command, output, earlier)
+
+
+def _sifted(session: Session, command: str, output: MaskedText, earlier: MaskedText | None) -> Sifted:
     if not _FACILITY.search(output.text) or session.rules.lists_messages(command):
         return Sifted(output)
     lines = output.text.split("\n")[:-1]

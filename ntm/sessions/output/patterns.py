@@ -1,5 +1,7 @@
 """Regular expressions from the model, which get a bounded size and a bounded time."""
 
+import asyncio
+import contextlib
 import math
 import re
 
@@ -7,6 +9,7 @@ from ntm.errors import NtmError
 
 _MAX_LENGTH = 1000
 _MAX_REPEATS = 100_000  # the engine unrolls counted repeats while compiling, where no time limit applies
+_SHORT_TEXT, _ON_THE_LOOP_S, _IN_A_THREAD_S = 1 << 14, 0.002, 1.0
 _COUNT = re.compile(r"\{(\d+)[,}]")
 
 
@@ -33,6 +36,13 @@ class Pattern:
         except TimeoutError:
             raise self._too_slow() from None
         return found.start() if found else -1
+
+    async def is_in(self, text: str) -> bool:
+        """A long or slow search goes to a thread."""
+        if len(text) < _SHORT_TEXT:
+            with contextlib.suppress(NtmError):
+                return self.find(text, _ON_THE_LOOP_S) >= 0
+        return await asyncio.to_thread(self.find, text, _IN_A_THREAD_S) >= 0
 
     def without_matches(self, text: str, timeout_s: float) -> str:
         try:
