@@ -2,7 +2,8 @@
 
 On its own, telnet knows no proxy, cannot send BREAK without its escape key, and falls back to line mode
 with local echo on a raw port. The relay keeps it in binary character mode whatever the device does.
-SIGUSR1 makes the relay send BREAK. Usage: console_relay.py PLAN_AS_JSON
+SIGUSR1 makes the relay send BREAK, and SIGWINCH its terminal's size.
+Usage: console_relay.py PLAN_AS_JSON
 """
 
 import codecs
@@ -132,7 +133,9 @@ def relay(
     for end in (client, link, wakeup):
         end.setblocking(False)
     signal.set_wakeup_fd(wakeup.fileno())
-    signal.signal(signal.SIGUSR1, lambda *_: None)
+    for number in (signal.SIGUSR1, signal.SIGWINCH):
+        signal.signal(number, lambda *_: None)
+    device.peer.resize(*os.get_terminal_size(0))  # it may have changed during the login
     from_client = TelnetPeer(True, 0, 0)
     queues = {client: bytearray(frame(f"ready {os.getpid()}")), link: bytearray()}
     link_is_open, announced = True, False
@@ -153,7 +156,10 @@ def relay(
                 return
             queues[link] += device.encode(from_client.receive(data)[0])
         if signals in readable:
-            queues[link] += bytes([IAC, telnet.BREAK]) * len(signals.recv(64))
+            received = signals.recv(64)
+            queues[link] += bytes([IAC, telnet.BREAK]) * received.count(signal.SIGUSR1)
+            if signal.SIGWINCH in received:
+                queues[link] += device.peer.resize(*os.get_terminal_size(0))
         try:
             if link in readable:
                 data = link.recv(_CHUNK)

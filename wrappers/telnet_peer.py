@@ -28,7 +28,7 @@ class TelnetPeer:
         self.speaks_telnet = speaks_telnet
         self._is_console = not speaks_telnet
         self.line_end: str | None = None  # the wish of the device's family
-        self._size = escaped(columns.to_bytes(2) + rows.to_bytes(2))
+        self._size = (columns, rows)
         self._unfinished = b""
         self._received = 0
         self._ours: set[int] = set()
@@ -66,6 +66,11 @@ class TelnetPeer:
             return data
         return escaped(data).replace(b"\r", _LINE_ENDS[self.line_end or self._usual_line_end()])
 
+    def resize(self, columns: int, rows: int) -> bytes:
+        """Returns what to send. That is nothing unless the device has asked for sizes, or it would be typed there."""
+        is_new, self._size = self._size != (columns, rows), (columns, rows)
+        return self._size_report() if is_new and WINDOW_SIZE in self._ours else b""
+
     def _usual_line_end(self) -> str:
         """As plain telnet has it. A server that does not suppress go-aheads reads whole lines."""
         reads_lines = SUPPRESS_GO_AHEAD not in self._theirs
@@ -88,8 +93,10 @@ class TelnetPeer:
             enabled.discard(option)
             return bytes([IAC, no, option])
         enabled.add(option)
-        size = bytes([IAC, SB, WINDOW_SIZE, *self._size, IAC, SE]) if option == WINDOW_SIZE else b""
-        return bytes([IAC, yes, option]) + size
+        return bytes([IAC, yes, option]) + (self._size_report() if option == WINDOW_SIZE else b"")
+
+    def _size_report(self) -> bytes:
+        return bytes([IAC, SB, WINDOW_SIZE, *escaped(b"".join(part.to_bytes(2) for part in self._size)), IAC, SE])
 
 
 class LostSynch:

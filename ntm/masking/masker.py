@@ -1,5 +1,6 @@
 """Removes secrets from one session's text, before anything stores or shows it."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from functools import partial
@@ -16,6 +17,7 @@ from ntm.masking.vault import REDACTED, Vault, is_plain_word
 from ntm.masking.wraps import WrappedLines
 
 _MAX_OWN_SECRETS = 32
+_MAX_FINDS = 1024
 
 
 class Source(Enum):
@@ -35,6 +37,11 @@ class Masker:
         self._doubtful = ""  # finished lines that may end in the first part of a stored secret
         self._wrapped, self._sections, self._cuts = WrappedLines(), Sections(rules), Cuts()
         self._marks = Marks()
+        self._finds: deque[tuple[str, str]] = deque(maxlen=_MAX_FINDS)
+
+    @property
+    def rules(self) -> MaskRules:
+        return self._rules
 
     @property
     def waiting_lines(self) -> int:
@@ -162,6 +169,37 @@ class Masker:
         starts = self._rules.lines_to_check(lines)
         return any(self._rules.spans_alone(lines[start : lines.index("\n", start)]) for start in starts)
 
+    def hidden(self, line: str, spans: Sequence[Span]) -> Sequence[Span]:
+        """Those of the spans that the policy wants masked."""
+        if self._device_secrets:
+            return spans
+        return [(start, end) for start, end in spans if self._is_typed_secret(line[start:end])]
+
+    def known_spans(self, text: str, *, is_unfinished: bool = False) -> list[Span]:
+        """Where the text holds a value that is masked wherever it stands."""
+        spans = redaction.spans_of(text, self._values(), is_unfinished=is_unfinished)
+        if self._device_secrets and (known := self._vault.printed_by(self._host)):
+            spans += known.find(text)
+            if is_unfinished and (start := known.unfinished_start(text)) is not None:
+                spans.append((start, len(text)))
+        return spans
+
+    def stand_in(self, value: str, *, may_grow: bool) -> str:
+        """For a value outside the stream. One that `may_grow` has none, unless it is known."""
+        if value in self._values():
+            return REDACTED
+        return "" if may_grow and not self._vault.is_known(value) else self._token(value, None)
+
+    def marked(self, value: str) -> str:
+        """A <redacted> for `unmarked`."""
+        return self._marks.stand_in_for(value)
+
+    def take_finds(self) -> list[tuple[str, str]]:
+        """The latest finished lines that held a secret, unmasked, each with its value."""
+        finds = list(self._finds)
+        self._finds.clear()
+        return finds
+
     def _redacted_as_taken(self, line: str) -> str:
         """A device answers a ? with help and leaves it out, which can put a word in a secret's place."""
         values = self._lasting_values()
@@ -226,9 +264,10 @@ class Masker:
             self._cuts.note_rest(joined)
         self._sections.note(joined, rules)
         tokens = []
-        for start, end in self._hidden(joined, spans):
+        for start, end in self.hidden(joined, spans):
             # A piece of a cut line may be no secret at all, and must not be masked wherever it comes again.
             value = joined[start:end]
+            self._finds.append((joined, value))
             is_whole = (start, end) in own or look_of(value) is Look.RANDOM
             token = REDACTED if value in self._own else self._vault.token(value, self._host, is_sure=is_whole)
             tokens.append(((start, end), self._marks.stand_in_for(value) if token == REDACTED else token))
@@ -274,11 +313,6 @@ class Masker:
             return text
         return self._replace(text, merged(known.find(text)))
 
-    def _hidden(self, line: str, spans: Sequence[Span]) -> Sequence[Span]:
-        if self._device_secrets:
-            return spans
-        return [(start, end) for start, end in spans if self._is_typed_secret(line[start:end])]
-
     def _is_typed_secret(self, value: str) -> bool:
         return self._vault.is_stored(value) or value in self._own
 
@@ -287,7 +321,7 @@ class Masker:
 
     def _replace(self, text: str, spans: Sequence[Span], printed_by: str | None = None) -> str:
         pieces, done = [], 0
-        for start, end in self._hidden(text, spans):
+        for start, end in self.hidden(text, spans):
             pieces += [text[done:start], self._token(text[start:end], printed_by)]
             done = end
         return "".join(pieces) + text[done:] if pieces else text

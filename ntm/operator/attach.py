@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ntm.operator.client import Connection
-from ntm.operator.display import PlainDisplay, TerminalDisplay
+from ntm.operator.display import PlainDisplay, TerminalDisplay, window_size
 from ntm.operator.protocol import Message
 
 DETACH, TAKE = "\x1d", "\x14"
@@ -25,6 +25,7 @@ def attach(session: Message, *, take: bool = False) -> str:
     """Returns why it ended. With `take`, it starts with the keyboard taken, if there is a terminal to type in."""
     connection = Connection(Path(session["socket"]))
     connection.send(op="attach", id=session["id"])
+    connection.send(op="draw" if sys.stdout.isatty() else "print")
     connection.socket.settimeout(None)
     display = TerminalDisplay(session) if sys.stdout.isatty() else PlainDisplay()
     has_keys = sys.stdout.isatty() and sys.stdin.isatty()
@@ -52,6 +53,12 @@ def _raw_input() -> Iterator[None]:
             termios.tcsetattr(0, termios.TCSAFLUSH, saved)
 
 
+def _room() -> tuple[int, int]:
+    """The window, less the status row."""
+    columns, rows = window_size()
+    return columns, rows - 1
+
+
 class _Attachment:
     def __init__(self, connection: Connection, display: TerminalDisplay | PlainDisplay) -> None:
         self._connection, self._display = connection, display
@@ -76,7 +83,7 @@ class _Attachment:
                     return "detached"
                 if signal.SIGCONT in received and has_keys:
                     tty.setraw(0, termios.TCSANOW)  # the shell put its own modes back while this was stopped
-                self._display.show({})
+                self._follow_window()
             if 0 in readable and not self._pass_keys(os.read(0, 4096)):
                 return "detached"
             if sources[0] in readable:
@@ -88,10 +95,21 @@ class _Attachment:
 
     def toggle_keyboard(self) -> None:
         self._wants_keyboard = not self._wants_keyboard
-        self._connection.send(op="take" if self._wants_keyboard else "give")
+        if self._wants_keyboard:
+            self._connection.send(op="take", size=_room())
+        else:
+            self._connection.send(op="give")
+
+    def _follow_window(self) -> None:
+        if isinstance(self._display, TerminalDisplay):
+            self._display.redraw()
+            if self._wants_keyboard:
+                self._connection.send(op="resize", size=_room())
 
     def _pass_keys(self, data: bytes) -> bool:
         """Returns whether to stay."""
+        if isinstance(self._display, TerminalDisplay):
+            self._display.drop_notice()
         for part in filter(None, re.split(f"([{DETACH}{TAKE}])", self._decode(data))):
             if part == DETACH or (part == "\x03" and not self._wants_keyboard):
                 return False

@@ -1,18 +1,19 @@
-"""Draws a watched session. It gets rendered lines, never the device's bytes, so no device drives it."""
+"""Shows a watched session, as plain text for a pipe or drawn in a terminal."""
 
 import os
 import re
 import sys
-import unicodedata
 
+from ntm.operator.drawings import decoded
 from ntm.operator.protocol import Message
+from ntm.operator.status_row import notice_row, status_row
+from ntm.operator.views import LinesView, ScreenView, Window, scroll_away
+from ntm.screen.flow import Flow
+from ntm.screen.pictures import Frame, Width
+from ntm.screen.rows import Row, as_lines
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_HOLDERS = {
-    "model": ("7", "model types", "^T take, ^] detach"),
-    "other": ("7", "another watcher types", "^] detach"),
-    "you": ("1;37;41", "YOU type", "^T return, ^] detach"),
-}
+_USUAL_WINDOW = Window(80, 24)
 
 
 def printable(text: str) -> str:
@@ -55,81 +56,70 @@ class PlainDisplay:
         self._written = tail
 
     def close(self) -> None:
-        _write("\n" * bool(self._written))
+        if self._written:
+            _write("\n")
 
 
 class TerminalDisplay:
-    """Lines scroll into the terminal's own history. The unfinished line follows them; the status is the last row.
-
-    It sets no mode and no scroll region, so even a killed watcher leaves the screen usable.
-    """
+    """It writes only what ntm's own grids hold, so no sequence of a device's reaches the terminal."""
 
     def __init__(self, session: Message) -> None:
-        self._session = session
-        self._view: Message = {"tail": "", "back": 0, "state": session["state"], "keyboard": "model"}
-        self._before_cursor = ""
+        self._session = session | {"route": printable(session["route"])}
+        self._state, self._keyboard = session["state"], "model"
+        self._flow = Flow(_USUAL_WINDOW.columns)
+        self._view: LinesView | ScreenView = LinesView()
+        self._notice = ""  # a picture leaves it no place but the status row
 
     def show(self, update: Message) -> None:
-        self._view |= {name: update[name] for name in self._view if name in update}
-        columns, rows = _size()
-        tail = printable(self._view["tail"]).expandtabs()
-        cursor = max(0, len(tail) - self._view["back"])
-        room = max(1, rows - 2) * (columns // 2)  # what has scrolled off the screen could not be erased
-        start = max(0, cursor - room + 1)
-        erase, self._before_cursor = self._erase(columns), tail[start:cursor]
-        tail = tail[start : start + room]
-        (row, column), (last_row, _) = _place(self._before_cursor, columns), _place(tail, columns)
-        lines = _new_lines(update).replace("\n", "\r\n")
-        # The blank makes a full row wrap, and the line feed keeps a row free for the status.
-        text = f"{lines}{tail} \r\n\x1b[{last_row + 1 - row}A\x1b[{column + 1}G"
-        status = self._status(columns - 1, update.get("ignored_keys", False))
-        _write(f"{erase}{text}\x1b7\x1b[{rows}H{status}\x1b8")
+        window, keyboard = window_size(), update.get("keyboard", self._keyboard)
+        if keyboard != self._keyboard:
+            self._notice = ""
+        self._state, self._keyboard = update.get("state", self._state), keyboard
+        self._notice = printable(update.get("notice", self._notice))
+        parts, lines = [], _new_lines(update).replace("\n", "\r\n")
+        for drawing in map(decoded, update.get("drawings", ())):
+            if isinstance(drawing, Width):
+                self._flow = self._flow.with_columns(drawing.columns)
+            elif isinstance(drawing, Frame):
+                if isinstance(self._view, LinesView):
+                    parts.append(self._view.erase(window) + lines + scroll_away(window))
+                    self._view, lines, self._notice = ScreenView(), "", ""
+                    self._flow.clear()
+                self._view.take(drawing)
+                lines += as_lines(drawing.history)
+            else:
+                if isinstance(self._view, ScreenView):
+                    parts.append(self._view.erase(window))
+                    self._view = LinesView()
+                lines += self._flow.feed(drawing)
+        if isinstance(self._view, ScreenView):
+            parts.append(self._view.draw(lines, window))
+        else:
+            parts.append(self._view.draw(lines, *self._flow.unfinished(), window))
+        status = self._status(window.columns - 1, ignored_keys=update.get("ignored_keys", False))
+        _write(f"{''.join(parts)}\x1b7\x1b[{window.rows}H{status.styled}\x1b8")
+
+    def redraw(self) -> None:
+        if isinstance(self._view, ScreenView):
+            self._view.forget()
+        self.show({})
+
+    def drop_notice(self) -> None:
+        self._notice = ""
 
     def close(self) -> None:
-        tail = printable(self._view["tail"])
-        _write(f"\x1b[0m{self._erase(_size()[0])}{tail}" + "\r\n" * bool(tail))
+        if isinstance(self._view, ScreenView):
+            _write(f"\x1b[0m{self._view.leave()}")
+        else:
+            tail = self._flow.unfinished()[0].styled
+            _write(f"\x1b[0m{self._view.erase(window_size())}" + (f"{tail}\r\n" if tail else ""))
 
-    def _erase(self, columns: int) -> str:
-        """From the start of the unfinished line, which the terminal has wrapped anew if it was resized."""
-        row, _ = _place(self._before_cursor, columns)
-        # From the second column, since tmux copies a screen that is erased from its corner into the history.
-        return f"\x1b[{row}A" * bool(row) + "\r\x1b[2K\x1b[C\x1b[J\r"
-
-    def _status(self, width: int, ignored_keys: bool) -> str:
-        style, holder, hints = _HOLDERS[self._view["keyboard"]]
-        if ignored_keys and self._view["keyboard"] == "model":
-            style, holder = "30;43", "^T lets you type"
-        session = self._session
-        name, route, state = session["id"], session["route"], self._view["state"]
-        holder += " (read-only)" * (session["read_only"] and holder == _HOLDERS["model"][1])
-        few_hints = " ".join(re.findall(r"\^.", hints))
-        # The layout allows for the longest state, so that it does not jump about as the state changes.
-        state = state.ljust(len("question"))
-        choices = (
-            [name, route, state, holder, hints],
-            [route, state, holder, hints],
-            [route, state, holder, few_hints],
-            [name, state, holder, hints],
-            [name, state, holder, few_hints],
-            [holder, few_hints, state.strip(), name],
-        )
-        texts = [printable(" | ".join(parts)) for parts in choices]
-        text = next((text for text in texts if len(text) <= width), texts[-1])
-        return f"\x1b[{style}m{text[:width].ljust(width)}\x1b[0m"
+    def _status(self, width: int, *, ignored_keys: bool) -> Row:
+        if self._notice and isinstance(self._view, ScreenView):
+            return notice_row(self._notice, width)
+        return status_row(self._session, self._state, self._keyboard, width, ignored_keys=ignored_keys)
 
 
-def _size() -> tuple[int, int]:
+def window_size() -> Window:
     columns, rows = os.get_terminal_size(sys.stdout.fileno())
-    return max(2, columns or 80), rows or 24
-
-
-def _place(text: str, columns: int) -> tuple[int, int]:
-    """The row and column of the character that would follow the text."""
-    if text.isascii():
-        return divmod(len(text), columns)
-    row = column = 0
-    for char in text:
-        wide = unicodedata.east_asian_width(char) in "WF"
-        width = 0 if unicodedata.category(char) in ("Mn", "Me", "Cf") else 1 + wide
-        row, column = (row + 1, width) if column + width > columns else (row, column + width)
-    return (row + 1, 0) if column == columns else (row, column)
+    return Window(max(2, columns or _USUAL_WINDOW.columns), rows or _USUAL_WINDOW.rows)

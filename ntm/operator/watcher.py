@@ -2,13 +2,20 @@
 
 import asyncio
 import json
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 
+from ntm.operator.drawings import encoded
 from ntm.operator.protocol import Message, encode
 from ntm.service.seat import Seat, Update
 
 
 async def serve_watcher(seat: Seat, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    tasks = [asyncio.create_task(_stream(seat, writer)), asyncio.create_task(_listen(seat, reader))]
+    """The watcher first says whether it will `draw` or `print`."""
+    if not (line := await reader.readline()):
+        return
+    updates = seat.drawings() if json.loads(line)["op"] == "draw" else seat.updates()
+    tasks = [asyncio.create_task(_stream(updates, writer)), asyncio.create_task(_listen(seat, reader))]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         for task in done:
@@ -19,10 +26,11 @@ async def serve_watcher(seat: Seat, reader: asyncio.StreamReader, writer: asynci
         await seat.give_back()
 
 
-async def _stream(seat: Seat, writer: asyncio.StreamWriter) -> None:
-    async for update in seat.updates():
-        writer.write(encode(_message(update)))
-        await writer.drain()
+async def _stream(updates: AsyncGenerator[Update, None], writer: asyncio.StreamWriter) -> None:
+    async with aclosing(updates):
+        async for update in updates:
+            writer.write(encode(_message(update)))
+            await writer.drain()
 
 
 def _message(update: Update) -> Message:
@@ -31,6 +39,8 @@ def _message(update: Update) -> Message:
         message["missed"] = [update.missed[0], update.missed[-1]]
     if update.lines:
         message["lines"] = update.lines
+    if update.drawings:
+        message["drawings"] = list(map(encoded, update.drawings))
     if update.notice:
         message |= {"notice": update.notice, "holding": update.present.keyboard == "you"}
     return message
@@ -41,6 +51,9 @@ async def _listen(seat: Seat, reader: asyncio.StreamReader) -> None:
         message = json.loads(line)
         if message["op"] == "take":
             seat.take_keyboard()
+            seat.resize(*map(int, message["size"]))
+        elif message["op"] == "resize":
+            seat.resize(*map(int, message["size"]))
         elif message["op"] == "give":
             await seat.give_back()
         elif message["op"] == "type":

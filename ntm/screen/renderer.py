@@ -19,9 +19,9 @@ SEQUENCE = re.compile(
     rf"\x1b\[(?P<arguments>[0-?]{{0,64}}+)[ -/]{{0,4}}+(?P<action>[@-~])?|{CONTROL_STRING.pattern}"
     r"|\x1b(?P<escape>[ -/]{0,4}+[0-~]?)"
 )
-_TOKEN = re.compile(rf"(?P<text>[^\x00-\x08\x0a-\x1f\x7f-\x9f]+)|(?P<backspaces>\x08+)|{SEQUENCE.pattern}|(?s:.)")
+TOKEN = re.compile(rf"(?P<text>[^\x00-\x08\x0a-\x1f\x7f-\x9f]+)|(?P<backspaces>\x08+)|{SEQUENCE.pattern}|(?s:.)")
 _UNFINISHED = re.compile(rf"(?:{_STRING_BODY}\x1b?|\x1b\[[0-?]{{0,64}}+[ -/]{{0,4}}+|\x1b[ -/]{{0,4}}+)\Z")
-_COLOUR = re.compile(r"\x1b\[[0-9;]{0,64}m")
+COLOUR = re.compile(r"\x1b\[[0-9;]{0,64}m")
 _COLOUR_OR_ERASE = re.compile(r"\x1b\[(?:[0-9;]{0,64}m|0?K)")  # at the end of a line there is nothing to erase
 _RETURN_IN_LINE = re.compile(r"\r(?!\n)(?<=[^\r\n]\r)\r*+(?!\n)")  # at either end of a line, CR changes nothing
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -80,8 +80,7 @@ class Renderer:
     def feed(self, text: str) -> str:
         """Returns the lines that `text` finished, each ending in LF."""
         self.edited = False
-        if not text.isascii():
-            text = _DECEPTIVE.sub(lambda found: ascii(found.group())[1:-1], text)
+        text = without_deception(text)
         start, end = 0, text.rfind("\n") + 1
         while start < end and (self._parked or self._line.text or self._line.cursor or self._line.home):
             after = text.index("\n", start) + 1
@@ -118,7 +117,7 @@ class Renderer:
         return lines
 
     def _whole_lines(self, text: str) -> None:
-        if (plain := _as_plain_lines(text)) and not _has_overlong_line(plain):
+        if (plain := as_plain_lines(text)) and not _has_overlong_line(plain):
             if self._top < self._rows - 1:
                 self._top = min(self._rows - 1, self._top + plain.count("\n", 0, self._rows * MAX_LINE))
             if plain.rfind(" \n") >= 0:  # backwards, since a table's many blanks slow the forward search
@@ -132,7 +131,7 @@ class Renderer:
             self._interpret(text)
 
     def _interpret(self, text: str) -> None:
-        for token in _TOKEN.finditer(text):
+        for token in TOKEN.finditer(text):
             kind, content = token.lastgroup, token.group()
             if kind == "text":
                 self._write(content)
@@ -319,10 +318,14 @@ class Renderer:
         self._at_margin = self._moved_up = False
 
 
-def _as_plain_lines(lines: str) -> str | None:
+def without_deception(text: str) -> str:
+    return text if text.isascii() else _DECEPTIVE.sub(lambda found: ascii(found.group())[1:-1], text)
+
+
+def as_plain_lines(lines: str) -> str | None:
     """Without colour and CR; None if anything else would have to be interpreted."""
     if "\x1b" in lines:
-        lines = (_COLOUR if "\r\x1b" in lines else _COLOUR_OR_ERASE).sub("", lines)
+        lines = (COLOUR if "\r\x1b" in lines else _COLOUR_OR_ERASE).sub("", lines)
     if _RETURN_IN_LINE.search(lines):
         return None
     if lines.isascii():

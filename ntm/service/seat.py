@@ -1,17 +1,18 @@
-"""An operator's place at one session. It reads the scrollback at its own pace, so it slows nothing."""
+"""An operator's place at one session. It reads at its own pace, so it slows nothing."""
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import closing
 from typing import Literal, NamedTuple
 
 from ntm.errors import NtmError
+from ntm.screen.pictures import Drawing
+from ntm.service.backlogs import DrawingBacklog, LineBacklog
 from ntm.sessions.input.keyboard import Keyboard
 from ntm.sessions.session import Session
 
-_RECENT_LINES = 200
 _FRAME_S, _FRAME_CHARACTERS = 0.01, 1000  # bulk output is gathered, so that a watcher costs little
-_MAX_LAG_LINES = 20_000  # a watcher further behind skips ahead, since it is there to see the present
 
 
 class Present(NamedTuple):
@@ -26,6 +27,7 @@ class Present(NamedTuple):
 class Update(NamedTuple):
     present: Present
     lines: str = ""
+    drawings: Sequence[Drawing] = ()
     missed: range = range(0)
     notice: str = ""
 
@@ -37,27 +39,13 @@ class Seat:
         self._keyboard: Keyboard | None = None
         self._notices: deque[str] = deque(maxlen=8)
 
-    async def updates(self) -> AsyncIterator[Update]:
-        """Ends when the session has closed and all its lines are through."""
-        session, scrollback = self._session, self._session.scrollback
-        position, shown = self._recent_start(), None
-        while True:
-            missed = range(0)
-            if scrollback.next - position > _MAX_LAG_LINES or position < scrollback.first:
-                missed, position = range(position, self._recent_start()), self._recent_start()
-            _, lines = next(scrollback.pieces(position, scrollback.next), (0, ""))
-            position += lines.count("\n")
-            present = self._present()
-            if position < scrollback.next:
-                present = present._replace(tail="", back=0, closed=None)
-            if not (lines or missed or self._notices or present != shown):
-                await session.changed()
-                continue
-            yield Update(shown := present, lines, missed, self._notices.popleft() if self._notices else "")
-            if present.closed:
-                return
-            is_flowing = position == scrollback.next and len(lines) > _FRAME_CHARACTERS
-            await asyncio.sleep(_FRAME_S if is_flowing else 0)
+    def updates(self) -> AsyncGenerator[Update, None]:
+        """With plain lines. It ends when the session has closed and all its lines are through."""
+        return self._follow(LineBacklog)
+
+    def drawings(self) -> AsyncGenerator[Update, None]:
+        """The same with drawings."""
+        return self._follow(DrawingBacklog)
 
     def take_keyboard(self) -> None:
         try:
@@ -68,6 +56,10 @@ class Seat:
     def type(self, text: str) -> None:
         if self._keyboard:
             self._keyboard.type(text)
+
+    def resize(self, columns: int, rows: int) -> None:
+        if self._keyboard:
+            self._keyboard.resize(columns, rows)
 
     async def give_back(self) -> None:
         try:
@@ -80,9 +72,23 @@ class Seat:
         self._notices.append(notice)
         self._session.notify()
 
-    def _recent_start(self) -> int:
-        scrollback = self._session.scrollback
-        return max(scrollback.first, scrollback.next - _RECENT_LINES)
+    async def _follow(self, start: Callable[[Session], LineBacklog | DrawingBacklog]) -> AsyncGenerator[Update, None]:
+        shown = None
+        with closing(start(self._session)) as backlog:
+            while True:
+                batch, present = backlog.take(), self._present()
+                if not backlog.is_empty:
+                    present = present._replace(tail="", back=0, closed=None)
+                is_news = batch.size or batch.missed or self._notices or present != shown
+                if not is_news:
+                    await self._session.changed()
+                    continue
+                notice = self._notices.popleft() if self._notices else ""
+                yield Update(shown := present, batch.lines, batch.drawings, batch.missed, notice)
+                if present.closed:
+                    return
+                is_flowing = backlog.is_empty and batch.size > _FRAME_CHARACTERS
+                await asyncio.sleep(_FRAME_S if is_flowing else 0)
 
     def _present(self) -> Present:
         session, stream = self._session, self._session.stream

@@ -84,8 +84,12 @@ class Record:
             self.transcript.add("i", text)
 
     def transcribe_output(self, text: str) -> None:
-        if self.transcript:
+        if self.transcript and text:
             self.transcript.add("o", text)
+
+    def transcribe_size(self, columns: int, rows: int) -> None:
+        if self.transcript:
+            self.transcript.add("r", f"{columns}x{rows}")
 
     def close(self, reason: str, actor: Actor) -> None:
         self.add_if_possible("close", reason, actor)

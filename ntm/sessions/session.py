@@ -82,8 +82,8 @@ class Session:
         self.stream: MaskedStream = MaskedStream(
             self.rules, self.masker, self.replay, self.scrollback.append, earlier.stream if earlier else None
         )
-        size = Size(request.columns, request.rows)
-        self._terminal = Terminal(self.rules, self.stream, size, request.encoding, approval.line_questions)
+        self.own_size = Size(request.columns, request.rows)  # whenever no operator has the keyboard
+        self._terminal = Terminal(self.rules, self.stream, self.own_size, request.encoding, approval.line_questions)
         self.turns, self.intent = Turns(clock), Intent()
         self.unread: Unread = earlier.unread if earlier else Unread()
         self.results: Results = Results(
@@ -170,11 +170,15 @@ class Session:
         *,
         display: str | None = None,
         secrets: Sequence[str] = (),
+        is_for_program: bool = False,
     ) -> None:
-        """Audits, then types. `display` stands for the text where `secrets` must not show."""
+        """Audits, then types. `display` stands for the text where `secrets` must not show.
+
+        Of a key that `is_for_program`, the dialogue learns only that silence counts anew.
+        """
         if not self.is_live:
             raise NtmError("session_closed", f"{self.id} has closed. Open a new session.")
-        data = self.encode(text)
+        data = self.encode(self.stream.cursor_keys.code_for(text))
         if "class" in details:
             self.record_result()
             if details["class"] != "read" and self.dialogue.prompt:
@@ -191,7 +195,11 @@ class Session:
             body = text.removesuffix(ENTER)
             shown = details.get("data", REDACTED if secrets else body)
             self.record.transcribe_input(f"{shown}{text[len(body) :]}")
-        self._note_input(Stroke(text, display), secrets)
+        self._note_input(Drained() if is_for_program else Stroke(text, display), secrets)
+
+    def note_unseen_keys(self, text: str) -> None:
+        """They were sent for a program that may not have taken them."""
+        self._note_input(Stroke(text))
 
     def record_result(self, *, is_closing: bool = False) -> None:
         """For a line whose end no call has seen: the operator's, or one that outlasted its call."""
@@ -210,6 +218,14 @@ class Session:
         if count := self.link.discard_unsent():
             self.record.add_if_possible("withdraw", "ok", actor, bytes=count)
             self._note_input(Withdrawn(count))
+
+    def resize(self, size: Size) -> None:
+        if self.is_live and size != self._terminal.size:
+            self.link.read_waiting()  # that was drawn for the old size
+            self.record.transcribe_size(*size)
+            self._terminal.resize(size)
+            self.link.resize(*size)
+            self.notify()
 
     def turn_page(self) -> None:
         key = self.dialogue.page_key

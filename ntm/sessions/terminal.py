@@ -14,14 +14,14 @@ class Terminal:
     def __init__(
         self, rules: Rulebook, stream: MaskedStream, size: Size, encoding: str, line_questions: LineQuestions
     ) -> None:
-        self._rules, self._stream, self._size, self._line_questions = rules, stream, size, line_questions
+        self._rules, self._stream, self.size, self._line_questions = rules, stream, size, line_questions
         self._decode = codecs.getincrementaldecoder(encoding)("backslashreplace").decode
         self.dialogue = Dialogue(rules, size, line_questions, 0)
 
     def connected(self, now: float, *, has_logged_in: bool) -> None:
         """What ssh and its helpers have said is no part of the dialogue with the device."""
         self.end_line(now)
-        self.dialogue = Dialogue(self._rules, self._size, self._line_questions, now, has_logged_in=has_logged_in)
+        self.dialogue = Dialogue(self._rules, self.size, self._line_questions, now, has_logged_in=has_logged_in)
 
     def received(self, data: bytes, now: float) -> str:
         """Returns the answers to any terminal queries in the data."""
@@ -32,6 +32,11 @@ class Terminal:
     def sent(self, what: Input, now: float, secrets: Sequence[str] = ()) -> None:
         self._show(self.dialogue.sent(what, now))
         self._stream.hide(secrets)
+
+    def resize(self, size: Size) -> None:
+        self.size = size
+        self.dialogue.resized(size)
+        self._stream.resize(*size)
 
     def tick(self, now: float) -> None:
         self._show(self.dialogue.tick(now))

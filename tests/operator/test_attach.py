@@ -62,7 +62,9 @@ async def test_a_resize_redraws_and_leaves_the_device_alone(ntm, lab, attach):
 
 
 @pytest.mark.parametrize("text", ["x" * 75, "x" * 76, "x" * 170, "y" + "界" * 50], ids=len)
-async def test_a_line_wider_than_the_window_wraps_and_leaves_no_trace(terminal, attach, text):
+async def test_a_line_wider_than_the_window_wraps_and_leaves_no_trace(ntm, lab, attach, text):
+    device = scripted(b"Simulated\r\n\r\nsw1#", text, text.encode(), "\x15", b"\r\x1b[Ksw1#")
+    terminal = await ntm.open(await lab.ssh(device))
     watcher = await attach(terminal)
     await terminal.write(text, enter=False)
     await watcher.until(lambda: "".join(watcher.rows[2:-1]) == f"sw1#{text}")

@@ -81,7 +81,7 @@ async def test_replaying_it_gives_the_same_lines_and_states(recorded):
 
 
 async def test_what_the_operator_typed_replays_too(ntm, terminal, attach, home):
-    watcher = await attach(terminal, take=True)
+    watcher = await attach(terminal, take=True, columns=200, rows=101)
     watcher.type("show mac address-tablx\x7fe 30\r")
     await watcher.is_at(" --More--")
     watcher.type(" ")
@@ -90,6 +90,15 @@ async def test_what_the_operator_typed_replays_too(ntm, terminal, attach, home):
     path, lines = await finish(terminal, home)
     assert replay(path).lines == lines
     assert replay(path).inputs[-1] == ("pager", " ")
+
+
+async def test_a_takeover_is_recorded_as_resizes(terminal, attach, home):
+    watcher = await attach(terminal, take=True)
+    await watcher.give_back()
+    path, _ = await finish(terminal, home)
+    events = map(json.loads, path.read_text().splitlines()[1:])
+    assert [text for _, kind, text in events if kind == "r"] == ["80x23", "200x100"]
+    assert pexpect.run(f"asciinema play -s 100 {path}", env=home.environment, withexitstatus=True)[1] == 0
 
 
 async def test_an_unknown_devices_own_bytes_are_kept(ntm, lab, home):

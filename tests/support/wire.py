@@ -11,6 +11,7 @@ from ntm.dialogue.state import State
 from ntm.masking.masker import Masker
 from ntm.masking.rules import mask_rules_of
 from ntm.masking.vault import Vault
+from ntm.screen.pictures import Drawing, Frame
 from ntm.screen.replay import Replay
 from ntm.sessions.output.stream import MaskedStream
 from ntm.sessions.terminal import Terminal
@@ -36,6 +37,8 @@ class Wire:
         self._replayed: list[str] = []
         self.masker = Masker(mask_rules_of(rules), self.vault, "sw1", device_secrets=masks)
         self._replay = Replay(*size, self._replayed.append)
+        self.drawings: list[Drawing] = []
+        self._replay.broadcast.watchers.append(self.drawings.append)
         self._stream = MaskedStream(rules, self.masker, self._replay, self._keep)
         self._terminal = Terminal(rules, self._stream, size, encoding, LineQuestions())
         self.shown: list[str] = []  # everything that a watcher, a transcript or a reply could have held
@@ -97,6 +100,9 @@ class Wire:
         self._terminal.sent(PageTurn(), self.now)
         return key
 
+    def resize(self, columns: int, rows: int) -> None:
+        self._terminal.resize(Size(columns, rows))
+
     def close(self) -> None:
         self._terminal.close("", self.now)
 
@@ -124,5 +130,12 @@ class Wire:
         return self._replay.snapshot()()
 
     @property
+    def watched(self) -> str:
+        """All text that a watcher was sent."""
+        frames = [drawing for drawing in self.drawings if isinstance(drawing, Frame)]
+        rows = [row.text for frame in frames for row in [*frame.history, *(row for _, row in frame.changes)]]
+        return "\n".join(["".join(drawing for drawing in self.drawings if isinstance(drawing, str)), *rows])
+
+    @property
     def everything(self) -> str:
-        return "\n".join([*self.lines, *self.shown, self.replay, self.screen])
+        return "\n".join([*self.lines, *self.shown, self.replay, self.screen, self.watched])

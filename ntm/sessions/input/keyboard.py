@@ -7,20 +7,23 @@ from collections.abc import Callable
 
 from ntm import keys
 from ntm.credentials.secret import Secret
+from ntm.dialogue.dialogue import Size
 from ntm.dialogue.echo import squeezed
 from ntm.dialogue.state import State
 from ntm.dialogue.views import PendingLine
 from ntm.errors import NtmError
 from ntm.sessions.input.place import Place, place_of
+from ntm.sessions.input.program_keys import ProgramKeys
 from ntm.sessions.input.secret_writing import type_secret
 from ntm.sessions.session import Life, Session
-from ntm.sessions.waiting import settle, wait
+from ntm.sessions.waiting import settle
 
 _STROKE = re.compile(r"\x1b[\[O][0-9;]*[@-~]|[^\x00-\x1f\x7f]+|.", re.DOTALL)
 _ECHO_S = 2.0
 _STUCK_S = 10.0
 _EDIT_S = 0.5
 _GRACE_S = 0.5  # for keys that came just before the keyboard was given back
+_SMALLEST, _LARGEST = Size(20, 5), Size(1000, 1000)
 _MAX_SECRET = 1000
 _MAX_WAITING_STROKES = 10_000
 _CLUE = 6  # characters of the latest text that show its echo to have come
@@ -38,6 +41,7 @@ class Keyboard:
         self._secret = ""  # gathered here until Enter, so that all of it is known before any could echo
         self._last_text = ""  # since the last control key
         self._has_dropped_enter = False
+        self._program_keys = ProgramKeys(session)
         session.turns.give_to_operator()
         session.intent.note_takeover(session.dialogue.prompt)
         session.withdraw_unsent("operator")
@@ -54,6 +58,10 @@ class Keyboard:
         if not self._typing or self._typing.done():
             self._typing = asyncio.create_task(self._type_strokes())
 
+    def resize(self, columns: int, rows: int) -> None:
+        columns = min(max(columns, _SMALLEST.columns), _LARGEST.columns)
+        self._session.resize(Size(columns, min(max(rows, _SMALLEST.rows), _LARGEST.rows)))
+
     async def release(self) -> None:
         """Nothing that the operator typed leaves after this."""
         session = self._session
@@ -65,6 +73,8 @@ class Keyboard:
                 await session.changed(deadline - session.now())
         finally:
             self._drop_unsent()
+            self._program_keys.finish()
+            session.resize(session.own_size)
             session.turns.give_back()
             session.record_result()
             session.record.add_if_possible("takeover", "returned", "operator")
@@ -82,15 +92,26 @@ class Keyboard:
         try:
             while self._strokes:
                 stroke = self._strokes.popleft()
+                await self._program_keys.let_screen_catch_up(stroke)
+                if self._program_keys.apply and not self._secret:
+                    self._program_keys.press(stroke)
+                    continue
                 if session.login_question or place_of(session, session.status) is Place.SECRET:
                     self._add_to_secret(stroke)
                 elif session.life is Life.OPEN:
                     await self._press(stroke)
                 if stroke in keys.RUNS_LINE and self._strokes:
-                    await wait(session, _ECHO_S, pager=False)  # pasted text may go on with a password
+                    await self._wait_for_reply()
         except NtmError as error:
             self._strokes.clear()
             self._tell(error.message)
+
+    async def _wait_for_reply(self) -> None:
+        """Pasted text may go on with a password."""
+        session = self._session
+        deadline = session.now() + _ECHO_S
+        while session.status.state is State.RUNNING and not session.stream.program and session.now() < deadline:
+            await session.changed(deadline - session.now())
 
     def _add_to_secret(self, stroke: str) -> None:
         session = self._session

@@ -9,13 +9,16 @@ from ntm.dialogue.echo import is_scrolled
 from ntm.dialogue.events import CursorLine, Drawn, Echoed, EchoEnded, Event, Printed, Rested, Role, Typed, TypedAhead
 from ntm.masking import redaction
 from ntm.masking.masker import Masker, Source
+from ntm.screen.cursor_keys import CursorKeys
 from ntm.screen.renderer import SEQUENCE
 from ntm.screen.replay import Replay
+from ntm.sessions.output.full_screen import ADDRESSING, FullScreen
 
 _MAX_TYPED_SECRETS = 32
 _MAX_CHECKED_FOR_PIECES = 4096
 _SHORTEST_TYPED_SECRET = 4
 _MAX_REDACTED = 100_000
+_FLOOD_LINES = 300  # in one read, with no cursor addressing: whatever was on the screen has gone
 PromptLength = Callable[[str], int]
 
 
@@ -41,6 +44,13 @@ class MaskedStream:
         self._stand_in: str | None = None  # shown in place of an echo that holds a secret
         self._typed_secrets: list[str] = []
         self._unechoed_secrets: list[str] = []  # an echo that is cut or garbled passes for output, with their pieces
+        self._screen: FullScreen | None = None  # from cursor addressing until the next prompt
+        self.cursor_keys = CursorKeys()
+
+    @property
+    def program(self) -> FullScreen | None:
+        """The screen, if a full-screen program runs."""
+        return self._screen if self._screen and self._screen.is_program else None
 
     @property
     def has_unfinished_line(self) -> bool:
@@ -56,6 +66,53 @@ class MaskedStream:
         return max(0, len(self.tail) - self._line.cursor) if self.tail == self._line.drawn else 0
 
     def take(self, events: list[Event], prompt_length: PromptLength) -> None:
+        addressed = 0  # how many of the events lead up to the last cursor addressing
+        for count, event in enumerate(events, 1):
+            if type(event) is Drawn and "\x1b" in event.piece:
+                self.cursor_keys.follow(event.piece)
+                addressed = count if ADDRESSING.search(event.piece) else addressed
+        if not (addressed or self._screen):
+            self._take(events, prompt_length)
+            return
+        is_flood = sum(piece.count("\n") for piece in _pieces_in(events[addressed:])) > _FLOOD_LINES
+        end = addressed if is_flood else len(events)
+        screen = self._take_on_screen(events[:end], prompt_length)
+        is_at_prompt = any(type(event) is Rested and event.is_certain for event in events) and prompt_length(
+            self._line.text
+        )
+        if (is_flood and not screen.is_on_other_screen) or (is_at_prompt and screen.can_become_lines):
+            self._screen = None
+            self._replay.end_pictures(self.tail, is_faithful=self.tail == self._line.drawn)
+        if is_flood:
+            (self._take_on_screen if self._screen else self._take)(events[end:], prompt_length)
+
+    def resize(self, columns: int, rows: int) -> None:
+        self._replay.resize(columns, rows)
+        if self._screen:
+            self._screen.resize(columns, rows)
+
+    def _take_on_screen(self, events: list[Event], prompt_length: PromptLength) -> FullScreen:
+        if not self._screen:
+            self._screen = FullScreen(self._masker, self._replay, self._line.drawn, prompt_length, self._typed_in)
+        if pieces := _pieces_in(events):
+            self._screen.draw(pieces, has_own_keys=self.cursor_keys.are_programs_own)
+        self._take(events, prompt_length)
+        if pieces:
+            self._screen.show(self._withheld_word())
+        return self._screen
+
+    def _withheld_word(self) -> str:
+        """At the end of a line of output. A letter or two are let through, or an editor would hide what is typed."""
+        word = self._line.drawn.rpartition(" ")[2]
+        is_withheld = self._line.role is Role.OUTPUT and not self.tail.endswith(word)
+        return word if is_withheld and len(word) >= redaction.TELLING else ""
+
+    def _typed_in(self, line: str) -> list[str]:
+        """The typed secrets of which this line of a screen may show pieces."""
+        being_typed = self._masker.secrets_in(self._typed.text) if self._stand_in else []
+        return being_typed + (self._typed_secrets if is_scrolled(line) else self._unechoed_secrets)
+
+    def _take(self, events: list[Event], prompt_length: PromptLength) -> None:
         for event in events:
             match event:
                 case Printed():
@@ -96,6 +153,9 @@ class MaskedStream:
             self._emit(self._masker.push_messages(line + "\n", 0))
             line = ""
         self._emit(self._masker.finish(line))
+        if self._screen:
+            self._undrawn, self._screen = ["\n"], None
+            self._replay.end_pictures("", is_faithful=False)
         self._emit(self._masker.finish(last_words))
         self._draw(Drawn(CursorLine("", "", 0, Role.OUTPUT)), lambda _: 0)
 
@@ -176,6 +236,8 @@ class MaskedStream:
 
     def _emit(self, lines: str) -> None:
         if lines:
+            if screen := self._screen:
+                lines = "\n".join(screen.without_secrets(line, self._masker.marked) for line in lines.split("\n"))
             lines, redacted = self._masker.unmarked(lines)
             if redacted:
                 self._redacted.extend((self._line_count + 1 + offset, value) for offset, value in redacted)
@@ -215,13 +277,22 @@ class MaskedStream:
         lines, self._undrawn = "".join(self._undrawn), []
         earlier_tail, self._line = self.tail, drawn.line
         self.tail = self._masked_tail(prompt_length)
+        if self._screen:
+            self.tail = self._screen.without_secrets(self.tail)
         if not (drawn.piece or lines or self.tail != earlier_tail):
             return
         is_faithful = self.tail == drawn.line.drawn
         passes = bool(drawn.piece) and is_faithful and self._replay.is_faithful and lines == drawn.lines
         if passes and drawn.overwrote:
             passes = not self._masker.holds_secret(keys.CONTROL.sub("\n", SEQUENCE.sub("", drawn.piece)) + "\n")
-        if not passes:
-            self._replay.repaint(lines, self.tail, self.cursor_back, is_faithful=is_faithful)
-        if passes or drawn.is_jump:
+        if self._screen:
+            if drawn.piece and not passes:
+                self._screen.note_masking()
+        elif passes:
             self._replay.pass_on(drawn.piece, self.tail)
+        else:
+            self._replay.repaint(lines, self.tail, self.cursor_back, is_faithful=is_faithful, original=drawn.piece)
+
+
+def _pieces_in(events: list[Event]) -> list[str]:
+    return [event.piece for event in events if type(event) is Drawn and event.piece]

@@ -27,8 +27,9 @@ class Transcript:
             {"version": 2, **size, "timestamp": int(time.time()), "title": session_id, "env": {"TERM": "vt100"}}
         )
 
-    def add(self, direction: Literal["i", "o"], text: str) -> None:
-        self._write([round(time.monotonic() - self._started, 6), direction, text])
+    def add(self, kind: Literal["i", "o", "r"], text: str) -> None:
+        """Input, output or a resize."""
+        self._write([round(time.monotonic() - self._started, 6), kind, text])
 
     def close(self) -> None:
         self._file.close()
