@@ -1,27 +1,27 @@
 """Finds what is left of secrets that a screen has shown, once an edit or its edge has cut them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from ntm.masking.known_values import KnownValues
 from ntm.masking.spans import Span
 from ntm.masking.vault import is_plain_word
 
-SHORTEST_PIECE = 4
+_SHORTEST_PIECE = 4
 _MAX_VALUES, _MAX_LENGTH = 1024, 256
 _END_OF_NAME = 3
 _WORD = re.compile(r"\S+")
 _CUT_MARKS = "<>$@\\"  # what programs put where a line goes on out of sight
-_WORD_START = re.compile(rf"(?<!\S)[{re.escape(_CUT_MARKS)}]*+(\S{{{SHORTEST_PIECE}}})")
+_WORD_START = re.compile(rf"(?<!\S)[{re.escape(_CUT_MARKS)}]*+(\S{{{_SHORTEST_PIECE},}})")
 
 
-def words_with_pieces(line: str, values: Iterable[str]) -> Iterator[Span]:
+def words_with_pieces(line: str, values: frozenset[str]) -> list[Span]:
     pieces = {piece for value in values for piece in _pieces_of(value)}
-    return (word.span() for word in _WORD.finditer(line) if not pieces.isdisjoint(_pieces_of(word[0])))
+    return [word.span() for word in _WORD.finditer(line) if word[0] in values or pieces & _pieces_of(word[0])]
 
 
 def _pieces_of(text: str) -> set[str]:
-    return {text[start : start + SHORTEST_PIECE] for start in range(len(text) - SHORTEST_PIECE + 1)}
+    return {text[start : start + _SHORTEST_PIECE] for start in range(len(text) - _SHORTEST_PIECE + 1)}
 
 
 class Remnants:
@@ -56,17 +56,19 @@ class Remnants:
         line = line.rstrip().rstrip(_CUT_MARKS)
         for word in _WORD.finditer(line) if self._name_ends else ():
             before = line[max(0, word.start() - 2 * _END_OF_NAME) : word.start()].rstrip()[-_END_OF_NAME:]
-            may_be_cut = word.start() <= _END_OF_NAME and len(word[0]) >= SHORTEST_PIECE
+            may_be_cut = word.start() <= _END_OF_NAME and len(word[0]) >= _SHORTEST_PIECE
             if any(end == before or (may_be_cut and end.endswith(before)) for end in self._name_ends.get(word[0], ())):
                 yield word.span()
         for word in _WORD_START.finditer(line):
-            for value, offset in self._places_of(word[1]):
+            for value, offset in self._places_of(word[1][:_SHORTEST_PIECE]) if word[1] not in self._values else ():
                 start, end = word.start(1), min(len(line), word.start(1) + len(value) - offset)
                 is_rest = value.startswith(line[start:end], offset) and not line[end : end + 1].isalnum()
                 if is_rest and _may_be_cut(line, (start, end), value[:offset]):
                     yield start, end
-        for value, offset in self._places_of(line[-SHORTEST_PIECE:]):
-            if line.endswith(head := value[: offset + SHORTEST_PIECE]):
+        if line.rpartition(" ")[2] in self._values:
+            return
+        for value, offset in self._places_of(line[-_SHORTEST_PIECE:]):
+            if line.endswith(head := value[: offset + _SHORTEST_PIECE]):
                 yield len(line) - len(head), len(line)
 
     def _places_of(self, piece: str) -> Iterator[tuple[str, int]]:

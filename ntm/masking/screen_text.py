@@ -1,4 +1,4 @@
-"""The rows of a screen, put together into the lines that they may be parts of."""
+"""Rows of a screen, put together into the lines that they may be parts of."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,8 @@ from ntm.masking.rules import MaskRules
 from ntm.masking.spans import Span
 from ntm.screen.cells import Cells
 
-_MAX_GUESSED_ROWS = 16  # in a box, every row looks as if it went on
+_MAX_GUESSED_ROWS = 16
+_SIDES_OF_BOXES = tuple("|│║┃*#")
 
 
 class Part(NamedTuple):
@@ -28,21 +29,21 @@ class ScreenLine(NamedTuple):
 class ScreenText:
     def __init__(self, rows: Sequence[Cells], columns: int, rules: MaskRules) -> None:
         self.lines: list[ScreenLine] = []
+        self.is_open = False  # the last line goes on below these rows
         self._parts: list[Part] = []
         line, start, first_part, is_broken = "", 0, 0, False
         for row in rows:
-            text = row.text
-            # A program may place each row of a long line by itself, so a full row is taken to go on.
-            is_full = len(row) >= columns - 1 and len(text.rstrip()) >= len(text) - 1
-            goes_on = row.wraps or (is_full and len(self._parts) - first_part < _MAX_GUESSED_ROWS)
-            text = text + " " * (columns - len(row)) if goes_on else text.rstrip()
+            may_guess = len(self._parts) - first_part < _MAX_GUESSED_ROWS
+            goes_on = row.wraps or (may_guess and _is_full(row, columns))
+            text = row.text + " " * (columns - len(row)) if goes_on else row.text.rstrip()
             indent = len(text) - len(text.lstrip()) if is_broken else 0
             offset, line = len(line), line + text[indent:]
             point = rules.rules_for(line).wrap_point(line.rstrip()) if text.strip() else None
             if is_broken := point is not None:
                 line = line[: max(offset, point or 0)]
             self._parts.append(Part(row, indent, (start + offset, start + len(line))))
-            if not (goes_on or is_broken) or row is rows[-1]:
+            self.is_open = goes_on or is_broken
+            if not self.is_open or row is rows[-1]:
                 self.lines.append(ScreenLine(line, start, self._parts[first_part:]))
                 line, start, first_part = "", start + len(line) + 1, len(self._parts)
         self.text = "\n".join(line.text for line in self.lines)
@@ -59,3 +60,11 @@ class ScreenText:
     def offset_of(self, row: Cells, column: int) -> int | None:
         part = next((part for part in self._parts if part.row is row), None)
         return None if part is None else part.span[0] + row.offset_of(column) - part.start
+
+
+def _is_full(row: Cells, columns: int) -> bool:
+    """A program may place each row of a long line by itself, so such a row is taken to go on."""
+    text = row.text
+    if len(row) < columns - 1 or text[-2:].isspace():
+        return False
+    return not (text[0] == text[-1] and text.startswith(_SIDES_OF_BOXES))

@@ -11,7 +11,7 @@ import pytest
 from ntm.demo.switch import ENABLE_SECRET, PASSWORD, Switch, mac_row
 from tests.support.client import eventually
 from tests.support.lab import scripted
-from tests.support.seat import DETACH, piped, run
+from tests.support.seat import DETACH, TAKE, piped, run
 
 CLOCK = "*09:14:07.123 UTC Sat Jan 2 2027"
 # Clipboard, title, device attributes, cursor report, title report, a setting's value, colour query, answerback,
@@ -118,6 +118,35 @@ async def test_a_stopped_watcher_holds_nothing_up_and_is_told_what_it_missed(ter
         missed = re.fullmatch(r"\[ntm: .* missed lines (\d+)-(\d+)\]", line)
         rows += [mac_row(n - first_row) for n in range(int(missed[1]), int(missed[2]) + 1)] if missed else [line]
     assert "missed lines" in watcher.text and rows == list(map(mac_row, range(count)))
+
+
+async def test_a_stopped_watcher_in_a_terminal_skips_to_the_present(terminal, attach):
+    count = 100_000
+    await terminal.write("terminal length 0")
+    watcher = await attach(terminal)
+    watcher.signal(signal.SIGSTOP)
+    assert (await terminal.write(f"show mac address-table {count}")).state == "prompt"
+    watcher.stop_drawing()
+    watcher.signal(signal.SIGCONT)
+    await eventually(lambda: mac_row(count - 1).encode() in watcher.raw)
+    before, first, last, after = re.split(r"\[ntm: .* missed lines (\d+)-(\d+)\]", watcher.raw.decode())
+    first_row = 5
+    for number, is_shown in ((int(first) - 1, True), (int(first) + 1, False), (int(last) - 1, False)):
+        assert (mac_row(number - first_row) in before + after) == is_shown
+    assert all(mac_row(row) in after for row in range(int(last) + 1 - first_row, count))
+
+
+async def test_a_notice_shows_over_a_full_screen(ntm, lab, attach):
+    device = scripted(b"sw1#", "menu\r", b"menu\r\n\x1b[2J\x1b[9Hfoot\x1b[Hhead")
+    terminal = await ntm.open(await lab.ssh(device))
+    await terminal.write("menu", wait_for="head")
+    await attach(terminal, take=True)
+    second = await attach(terminal)
+    second.type(TAKE)
+    await second.shows_status("Another watcher has the keyboard.")
+    assert second.rows[:9] == ["head", *[""] * 7, "foot"]
+    second.type("x")
+    await second.shows_status("another watcher types")
 
 
 async def test_a_device_cannot_drive_the_watchers_terminal(ntm, lab, home, attach):

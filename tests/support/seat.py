@@ -24,7 +24,7 @@ class Seat:
         environment = home.environment | {"TERM": "xterm"}
         self.child = pexpect.spawn(NTM, list(arguments), env=environment, cwd=home.path, dimensions=(rows, columns))
         self.child.delaybeforesend, self.child.ptyproc.delayafterclose = None, 0
-        self._ended = False
+        self._ended, self._draws = False, True
         asyncio.get_running_loop().add_reader(self.child.child_fd, self._read)
 
     def _read(self) -> None:
@@ -33,7 +33,8 @@ class Seat:
         except OSError:
             data = b""
         self.raw += data
-        self._stream.feed(data)
+        if self._draws:
+            self._stream.feed(data)
         if not data:
             self._ended = True
             asyncio.get_running_loop().remove_reader(self.child.child_fd)
@@ -53,6 +54,10 @@ class Seat:
     @property
     def modes(self) -> list:
         return termios.tcgetattr(self.child.child_fd)
+
+    def stop_drawing(self) -> None:
+        """pyte is too slow for bulk output. `raw` still gets it."""
+        self._draws = False
 
     def type(self, text: str) -> None:
         self.child.send(text)

@@ -130,6 +130,11 @@ class Wire:
         return self._replay.snapshot()()
 
     @property
+    def opening(self) -> list[Drawing]:
+        """What a watcher would be sent who came now."""
+        return self._replay.broadcast.opening(200)
+
+    @property
     def watched(self) -> str:
         """All text that a watcher was sent."""
         frames = [drawing for drawing in self.drawings if isinstance(drawing, Frame)]

@@ -1,4 +1,4 @@
-"""The screen of a device that moves its cursor between rows. Lines of output need none, and cost nothing here."""
+"""The screen of a device that moves its cursor between rows. Plain lines of output need none."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -73,14 +73,13 @@ class FullScreen:
         grid = self._grid
         if self._masks.learn(self._masker.take_finds()):
             self._look()
-        if withheld_word:
-            self._masks.hold_back(withheld_word)
-        covers = self._masks.covers()
-        rows = [cells.as_row(covers.get(cells, ()), grid.columns) for cells in self._scrolled + grid.rows]
-        texts = [_labelled(cells.text, covers.get(cells, ())) for cells in grid.rows]
-        count, cursor = len(self._scrolled), (grid.cursor.row, grid.cursor.column)
-        self._picture = Picture(rows[count:], cursor, rows[:count])
-        self._replay.show(self._picture, texts, None if covers else self._original)
+        shown, count = self._scrolled + grid.rows, len(self._scrolled)
+        covered = list(zip(shown, self._masks.covers(shown, withheld_word), strict=True))
+        rows = [cells.as_row(covers, grid.columns) for cells, covers in covered]
+        texts = [_labelled(cells.text, covers) if covers else cells.text for cells, covers in covered[count:]]
+        self._picture = Picture(rows[count:], (grid.cursor.row, grid.cursor.column), rows[:count])
+        has_secret = any(covers for _, covers in covered)
+        self._replay.show(self._picture, texts, None if has_secret else self._original)
         self._scrolled, self._original = [], ""
 
     def resize(self, columns: int, rows: int) -> None:

@@ -18,7 +18,7 @@ _MAX_TYPED_SECRETS = 32
 _MAX_CHECKED_FOR_PIECES = 4096
 _SHORTEST_TYPED_SECRET = 4
 _MAX_REDACTED = 100_000
-_FLOOD_LINES = 300  # in one read, with no cursor addressing: whatever was on the screen has gone
+_FLOOD_LINES = 300  # with no cursor addressing among them, they are output again
 PromptLength = Callable[[str], int]
 
 
@@ -45,6 +45,7 @@ class MaskedStream:
         self._typed_secrets: list[str] = []
         self._unechoed_secrets: list[str] = []  # an echo that is cut or garbled passes for output, with their pieces
         self._screen: FullScreen | None = None  # from cursor addressing until the next prompt
+        self._unaddressed_lines = 0
         self.cursor_keys = CursorKeys()
 
     @property
@@ -74,7 +75,10 @@ class MaskedStream:
         if not (addressed or self._screen):
             self._take(events, prompt_length)
             return
-        is_flood = sum(piece.count("\n") for piece in _pieces_in(events[addressed:])) > _FLOOD_LINES
+        if addressed or self.program:  # a pager turns page after page with none
+            self._unaddressed_lines = 0
+        self._unaddressed_lines += sum(piece.count("\n") for piece in _pieces_in(events[addressed:]))
+        is_flood = self._unaddressed_lines > _FLOOD_LINES
         end = addressed if is_flood else len(events)
         screen = self._take_on_screen(events[:end], prompt_length)
         is_at_prompt = any(type(event) is Rested and event.is_certain for event in events) and prompt_length(
