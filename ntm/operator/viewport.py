@@ -1,7 +1,7 @@
 """Which part of the device's screen a smaller window shows."""
 
 from ntm.screen.pictures import Frame
-from ntm.screen.rows import BLANK, Row, last_used
+from ntm.screen.rows import BLANK, Row, columns_in, last_used
 
 _TRICKLE_ROWS = 3
 
@@ -57,6 +57,7 @@ class Viewport:
         return bool(self._rows[row].clipped(column - 2, column).text.strip())
 
     def _left_for(self, column: int, columns: int) -> int:
-        if column <= columns:  # it is just past the edge when a row of that width has been filled
+        has_just_filled_row = column == columns == columns_in(self._rows[self._cursor[0]].text)
+        if column < columns or has_just_filled_row:
             return 0
         return self._left if self._left <= column < self._left + columns else column - columns // 2
