@@ -78,6 +78,8 @@ def _may_have_had_its_key(waiting: WaitingPager, scene: Scene) -> bool:
     pages, trail = scene.pages, scene.exchange.trail
     if not (last := pages.last_key):
         return False
+    if not (trail.recent or scene.is_heard):
+        return True  # another reading of what stood there when the key left
     if not trail.recent and 0 < trail.messages < SHORTEST_PAGE:
         return True  # drawn again below a message
     if last.quits:

@@ -109,6 +109,13 @@ async def test_a_marker_that_comes_in_two_parts_gets_one_key(ntm):
 
 
 @in_virtual_time
+async def test_a_quoted_marker_above_the_real_one_draws_no_second_key(ntm):
+    device = scripted(b"sw1#", "\r", b"show x\r\n--More--\r\n--More--", " ", b"\r\x1b[Ktwo\r\nsw1#")
+    assert (await (await ntm.open(far(device, 0.3))).write("show x")).output == ["--More--", "two"]
+    assert device.received == b"show x\r "
+
+
+@in_virtual_time
 async def test_a_live_screen_that_redraws_while_it_is_quit_gets_one_key(ntm):
     page = b"\r\x1b[Kport 1 up\r\nCTRL+C ESC q Quit SPACE n Next Page p Previous Page r Refresh"
     device = scripted(b"sw1#", "\r", b"show x\r\n" + page, " ", page, 0.01, page, "q", b"\r\x1b[Ksw1#")
