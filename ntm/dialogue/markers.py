@@ -7,6 +7,8 @@ from ntm.dialogue.pages import SHORTEST_PAGE
 from ntm.dialogue.scene import Scene
 from ntm.dialogue.state import CLEAR_S, EDIT_S, LOGIN_S, PAUSE_S, UNKNOWN_S, State, Verdict, certain, guess
 
+_TELLING_START = 4  # characters, after which a marker may count pages
+
 
 class WaitingPager(NamedTuple):
     pager: Pager
@@ -84,8 +86,11 @@ def _may_have_had_its_key(waiting: WaitingPager, scene: Scene) -> bool:
         return True  # drawn again below a message
     if last.quits:
         return last.pager.live  # it redraws by itself, while any other marker is that of a further listing
-    if trail.recent:
-        return False
-    # A marker that is known by its form may be the end of one whose start has had the key.
-    is_rest_of_marker = waiting.pager.by_form and waiting.verdict.status.line.strip() != last.marker
-    return is_rest_of_marker or (last.asks_for_all and not trail.messages)
+    if len(trail.recent) < SHORTEST_PAGE and _may_be_rest_of(last.marker, waiting):
+        return True
+    return last.asks_for_all and not (trail.recent or trail.messages)  # it ignored the key, and drew the marker again
+
+
+def _may_be_rest_of(earlier: str, waiting: WaitingPager) -> bool:
+    """`--More--` is a marker, and so by its form is the list of keys that may follow it."""
+    return waiting.pager.by_form and not waiting.verdict.status.line.lstrip().startswith(earlier[:_TELLING_START])
