@@ -16,6 +16,7 @@ _REQUEST_S = 10.0
 _MAX_REQUEST_BYTES = 4 << 20  # it may hold a whole environment
 _PAUSE_S = 0.2
 _FAREWELL_S = 0.2
+_OF_A_BAD_REQUEST = (OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError)
 
 
 class Visit(NamedTuple):
@@ -77,7 +78,7 @@ class Listener:
             try:
                 if protocol.peer_of(connection).is_this_user:
                     await self._read_and_answer(connection, cleanup)
-            except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
+            except _OF_A_BAD_REQUEST as error:
                 logging.info("a control connection ended: %s", type(error).__name__)
 
     async def _read_and_answer(self, connection: socket.socket, cleanup: contextlib.ExitStack) -> None:

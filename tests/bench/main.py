@@ -7,12 +7,19 @@ from collections.abc import Callable
 
 import click
 
-from tests.bench import link, load, peers, races, report, watching, window, workloads
+from tests.bench import crowd, link, load, peers, races, report, sharing, watching, window, workloads
 from tests.bench.measure import FAULTS, describe
 from tests.bench.report import Section
 from tests.bench.rig import Rig, running
 
-RACES = {"command": races.command, "login": races.login, "bulk": races.bulk, "start": races.start, "link": link.link}
+RACES = {
+    "command": races.command,
+    "login": races.login,
+    "first-login": races.first_login,
+    "bulk": races.bulk,
+    "start": races.start,
+    "link": link.link,
+}
 SECTIONS: dict[str, Callable[[Rig], Section]] = {
     **RACES,
     "scale": load.scale,
@@ -29,8 +36,14 @@ SECTIONS: dict[str, Callable[[Rig], Section]] = {
     "diff": workloads.diff,
     "file": window.file,
     "saved": window.saved,
+    "until": window.until,
+    "reopen": window.reopen,
     "attach": watching.attach,
     "ls": watching.ls,
+    "follow": sharing.follow,
+    "resume": sharing.resume,
+    "beside": sharing.beside,
+    "crowd": crowd.crowd,
 }
 
 

@@ -9,7 +9,7 @@ from tests.bench.outputs import BULK, SMALL, macs
 from tests.bench.report import Section
 from tests.bench.rig import Rig
 from tests.bench.subject import entered, started, status
-from tests.bench.workloads import alone, sized, vlan_lines
+from tests.bench.workloads import alone, open_fleet, sized, vlan_lines
 from tests.support.home import NTM
 
 
@@ -63,3 +63,28 @@ def saved(rig: Rig) -> Section:
     with_secrets = sized("`save_as`, {:,} lines of secrets", save_secrets, outputs.SECRET_SIZES)
     section.rows |= alone(with_secrets, outputs.SECRET_EDITIONS - 1, 1).rows
     return section
+
+
+def until(rig: Rig) -> Section:
+    ntm = entered(rig)
+
+    def trial(count: int) -> float:
+        seconds, reply = ntm.call("terminal_write", data=f"show mac address-table {count}", until=macs(count)[-1])
+        require(status(reply)["state"] == "matched", reply)
+        return seconds
+
+    return alone(sized("`until`, matching at the end of {:,} lines", trial, (BULK // 10, BULK)), burst=1)
+
+
+def reopen(rig: Rig) -> Section:
+    ntm = started(rig)
+
+    def trial(count: int) -> float:
+        open_fleet(ntm, outputs.FLEET[:count])
+        ntm.call("terminal_write", data="exit")
+        seconds, reply = ntm.call("reopen_session")
+        require(status(reply)["ok"] == str(count) and "still_open" not in reply, reply)
+        ntm.logout()
+        return seconds
+
+    return alone(sized("`reopen_session`, {} hosts", trial, (5, 50)), burst=1)

@@ -15,9 +15,43 @@ from ntm.operator.protocol import VERSION
 from ntm.service import machine
 from tests.support.virtual_ntm import VirtualNtm
 
-_OPS = ["list", "attach", "close", "follow", "stay", "open", "serve", "dismiss", "take", "give", "type", "size", "x"]
-_KEYS = ["v", "op", "id", "group", "environment", "folder", "arguments", "text", "size", "columns", "rows"]
-_VALUES = [None, True, -1, 0, 80, 10**30, 1e400, "", "\ud800", "\0", "\r", "\x03", [], [80, 24], [-1, 10**9], [[]], {}]
+_OPS = [
+    "list",
+    "attach",
+    "close",
+    "follow",
+    "stay",
+    "open",
+    "serve",
+    "dismiss",
+    "take",
+    "give",
+    "type",
+    "resize",
+    "draw",
+    "print",
+]
+_KEYS = ["v", "op", "id", "group", "environment", "folder", "arguments", "text", "size"]
+_VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    80,
+    10**30,
+    1e400,
+    "",
+    "\ud800",
+    "\0",
+    "\r",
+    "\x03",
+    [],
+    [80, 24],
+    [-1, 10**9],
+    [[]],
+    [1e400, 1],
+    {},
+]
 _VALUES += [{"host": "x", "protocol": "telnet", "allow_telnet": True}, {"host": "sw[1-9]"}, {"HOME": 1}, {"port": {}}]
 
 
