@@ -44,6 +44,11 @@ class Masker:
         return self._rules
 
     @property
+    def stored_values(self) -> tuple[str, ...]:
+        """Those that are hidden wherever they stand."""
+        return self._lasting_values()
+
+    @property
     def waiting_lines(self) -> int:
         return self._doubtful.count("\n") + len(self._wrapped)
 

@@ -51,9 +51,9 @@ class Remnants:
     def whole(self, text: str) -> Iterator[Span]:
         return self._whole.find(text)
 
-    def cut(self, line: str) -> Iterator[Span]:
+    def cut(self, line: str, columns: int) -> Iterator[Span]:
         """The end of a value at the start of a word, its start at the end of the line, or a line that is its middle."""
-        line = line.rstrip().rstrip(_CUT_MARKS)
+        reaches_edge, line = len(line.rstrip()) >= columns - 1, line.rstrip().rstrip(_CUT_MARKS)
         for word in _WORD.finditer(line) if self._name_ends else ():
             before = line[max(0, word.start() - 2 * _END_OF_NAME) : word.start()].rstrip()[-_END_OF_NAME:]
             may_be_cut = word.start() <= _END_OF_NAME and len(word[0]) >= _SHORTEST_PIECE
@@ -68,7 +68,8 @@ class Remnants:
         if line.rpartition(" ")[2] in self._values:
             return
         for value, offset in self._places_of(line[-_SHORTEST_PIECE:]):
-            if line.endswith(head := value[: offset + _SHORTEST_PIECE]):
+            head = value[: offset + _SHORTEST_PIECE]
+            if line.endswith(head) and (reaches_edge or not is_plain_word(head)):
                 yield len(line) - len(head), len(line)
 
     def _places_of(self, piece: str) -> Iterator[tuple[str, int]]:

@@ -51,6 +51,8 @@ class ScreenMasker:
     def note_program(self) -> None:
         """One that scrolls and edits, and whose last picture outlasts it."""
         self._may_cut_values = True
+        for value in self._masker.stored_values:
+            self._remnants.add(value, "")
 
     def note_resize(self) -> None:
         self._fragments = Fragments(self._grid.columns)
@@ -98,7 +100,8 @@ class ScreenMasker:
         """For a line of the stream that has been masked by itself."""
         spans = [*self._fragments.spans_in(line)] if self._fragments else []
         if self._remnants:
-            spans += [*self._remnants.whole(line), *(self._remnants.cut(line) if self._may_cut_values else ())]
+            spans += self._remnants.whole(line)
+            spans += self._remnants.cut(line, self._grid.columns) if self._may_cut_values else ()
         return _outside_tokens(line, merged(spans))
 
     def _blocks_among(self, rows: Sequence[Cells], due: set[Cells]) -> list[range]:
@@ -127,10 +130,11 @@ class ScreenMasker:
             self._seen[line.parts[-1].row].bears_on_next = bool(sections) or may_lead_to_key_row(line.text)
         self._seen[rows[-1]].bears_on_next |= screen.is_open
         named = self._hidden(screen.text, [*named, *(key_rows(screen.text) if self._may_cut_values else ())])
-        for start, end in named:
+        found = [*named, *masker.known_spans(screen.text)]
+        for start, end in found:
             if end != block.cursor:
                 self._remnants.add(screen.text[start:end], screen.text[screen.text.rfind("\n", 0, start) + 1 : start])
-        block.spans.extend(merged([*named, *masker.known_spans(screen.text), *self._remnants.whole(screen.text)]))
+        block.spans.extend(merged([*found, *self._remnants.whole(screen.text)]))
         self._add_remains(block)
         self._blocks.append(block)
         return self._seen[rows[-1]].bears_on_next
@@ -178,9 +182,10 @@ class ScreenMasker:
 
     def _cut_values(self, line: ScreenLine, drawn: str) -> Iterator[Span]:
         if self._may_cut_values and self._remnants:
-            yield from self._remnants.cut(line.text)
+            yield from self._remnants.cut(line.text, self._grid.columns)
             for part in line.parts if len(line.parts) > 1 else ():
-                yield from _shifted(self._remnants.cut(part.row.text[part.start :]), part.span[0] - line.start)
+                cut = self._remnants.cut(part.row.text[part.start :], self._grid.columns)
+                yield from _shifted(cut, part.span[0] - line.start)
         if drawn:
             yield from self._masker.known_spans(drawn, is_unfinished=True)
 

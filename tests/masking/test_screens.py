@@ -93,6 +93,20 @@ def test_a_value_that_is_drawn_in_pieces(seed, cuts, is_stored):
     assert_hidden(wire)
 
 
+@pytest.mark.parametrize("cut", [f"{SECRET[4:]} end", f"{'x' * 70} {SECRET[:8]}>"], ids=["left", "right"])
+@pytest.mark.parametrize("is_stored", [True, False])
+def test_a_known_value_with_no_name_that_an_edge_cuts(cut, is_stored):
+    wire = started(opening="" if is_stored else f"{NAME}{SECRET}\r\nsw1#", stored=(SECRET,) * is_stored)
+    draw(wire, f"{PROGRAM}{CLEAR}{'' if is_stored else SECRET}{at(9)}", f"{CLEAR}{cut}{at(9)}")
+    assert_hidden(wire)
+
+
+def test_a_word_that_starts_a_stored_secret_is_none():
+    wire = started(stored=("Password1!x",))
+    draw(wire, f"Change Password{at(9)}")
+    assert wire.screen == "Change Password"
+
+
 def test_masking_moves_nothing():
     wire = started()
     draw(wire, f"{at(1)}| {NAME}{SECRET} RO |{at(2)}| {NAME}winter RW |{at(3)}below{at(1, 40)}RW{at(9)}")

@@ -40,6 +40,14 @@ async def test_recent_output_then_live(terminal, attach):
     assert watcher.screen.cursor.x == len("sw1#")
 
 
+async def test_the_recent_output_includes_that_of_an_earlier_login(terminal, attach):
+    await terminal.write("show clock\nexit")
+    assert not (await terminal.call("reopen_session")).is_error
+    watcher = await attach(terminal)
+    await watcher.until(lambda: watcher.text.count("Simulated switch") == 2)
+    assert watcher.text.count(CLOCK) == 1
+
+
 async def test_the_status_line(ntm, lab, attach):
     port = await lab.ssh(Switch())
     terminal = await ntm.open(port, read_only=True)

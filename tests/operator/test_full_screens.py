@@ -190,7 +190,7 @@ async def test_lines_reach_the_history_once_and_in_colour_around_a_program(termi
     await watcher.shows("line 22")
     await terminal.write(":q", force=True)
     await terminal.write("seq -f 'after %g' 150", force=True)
-    await watcher.shows("after 150")
+    await watcher.until(lambda: {"after 100", "after 150"} <= set(watcher.all_lines))
     lines = [line for line in watcher.all_lines if re.fullmatch(r"(before|after) \d+|0+7", line)]
     assert lines == [*(f"before {n}" for n in range(1, 151)), f"{7:0100}", *(f"after {n}" for n in range(1, 151))]
 

@@ -81,10 +81,9 @@ class MaskedStream:
         is_flood = self._unaddressed_lines > _FLOOD_LINES
         end = addressed if is_flood else len(events)
         screen = self._take_on_screen(events[:end], prompt_length)
-        is_at_prompt = any(type(event) is Rested and event.is_certain for event in events) and prompt_length(
-            self._line.text
-        )
-        if (is_flood and not screen.is_on_other_screen) or (is_at_prompt and screen.can_become_lines):
+        is_at_prompt = any(type(event) is Rested for event in events) and prompt_length(self._line.text)
+        is_over = not screen.is_on_other_screen if is_flood else is_at_prompt and screen.can_become_lines
+        if is_over:
             self._screen = None
             self._replay.end_pictures(self.tail, is_faithful=self.tail == self._line.drawn)
         if is_flood:
