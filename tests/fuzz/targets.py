@@ -86,7 +86,7 @@ def masks(data: bytes) -> None:
         wire.dialogue.entered_line()
         wire.dialogue.pending_line().readings("")
     wire.close()
-    assert SECRET not in "\n".join([*wire.lines, *wire.shown, wire.replay])
+    assert SECRET not in "\n".join([*wire.lines, *wire.shown, wire.replay, wire.watched])
 
 
 def requests(data: bytes) -> None:

@@ -29,6 +29,9 @@ def replay(path: Path) -> Replayed:
         if direction == "o":
             wire.say(text.encode())
             continue
+        if direction == "r":
+            wire.resize(*map(int, text.split("x")))
+            continue
         inputs.append((str(state := wire.after(60)), text))  # the device was waiting, however soon the input came
         if state is State.PAGER and text == " " and not wire.is_guess:
             wire.turn()

@@ -81,7 +81,7 @@ async def test_replaying_it_gives_the_same_lines_and_states(recorded):
 
 
 async def test_what_the_operator_typed_replays_too(ntm, terminal, attach, home):
-    watcher = await attach(terminal, take=True, columns=200, rows=101)
+    watcher = await attach(terminal, take=True)
     watcher.type("show mac address-tablx\x7fe 30\r")
     await watcher.is_at(" --More--")
     watcher.type(" ")

@@ -183,4 +183,4 @@ class Pty:
     def _stroke_length(self) -> int:
         if not self._send_delay_s:
             return 65536
-        return 3 if self._outgoing.startswith(b"\x1b[") else 1  # a pause would make an arrow key an Esc
+        return 3 if self._outgoing.startswith((b"\x1b[", b"\x1bO")) else 1  # a pause would make an arrow key an Esc
