@@ -84,10 +84,10 @@ def _may_have_had_its_key(waiting: WaitingPager, scene: Scene) -> bool:
         return True  # another reading of what stood there when the key left
     if not trail.recent and 0 < trail.messages < SHORTEST_PAGE:
         return True  # drawn again below a message
-    if last.quits:
-        return last.pager.live  # it redraws by itself, while any other marker is that of a further listing
     if len(trail.recent) < SHORTEST_PAGE and _may_be_rest_of(last.marker, waiting):
         return True
+    if last.quits:
+        return last.pager.live  # it redraws by itself, while any other marker is that of a further listing
     return last.asks_for_all and not (trail.recent or trail.messages)  # it ignored the key, and drew the marker again
 
 
