@@ -119,7 +119,7 @@ def stop() -> None:
 @main.command()
 @click.argument("session_id", metavar="ID")
 def close(session_id: str) -> None:
-    """Hang up a session. ID is any unique prefix."""
+    """Hang up a session or a group. ID is any unique prefix."""
     from ntm.cli import sessions
 
     sessions.close(session_id)

@@ -37,11 +37,8 @@ def table(sessions: list[Message]) -> str:
 
 def attach(prefix: str) -> None:
     sessions = all_sessions()
-    groups = [{"id": name, "socket": socket} for name, socket in _groups_of(sessions).items()]
-    if prefix and not client.matching(sessions, prefix) and (named := client.matching(groups, prefix)):
-        if len(named) > 1:
-            raise click.ClickException(f"Name one of these groups: {', '.join(group['id'] for group in named)}")
-        attach_many(named[0])
+    if group := _group_named(sessions, prefix):
+        attach_many(group)
     else:
         watch(_choose(sessions, prefix))
 
@@ -62,7 +59,7 @@ def attach_many(group: Message | None) -> None:
             following.follow_group(Path(group["socket"]), group["id"])
         else:
             following.follow_all()
-    click.echo("[ntm: the daemon has exited]", err=True)
+    click.echo("[ntm: nothing is left to watch]", err=True)
 
 
 @contextlib.contextmanager
@@ -84,16 +81,28 @@ def stop() -> None:
 def close(prefix: str) -> None:
     if not prefix:
         raise click.UsageError("Give the id of a session; `ntm ls` lists them.")
-    session = _choose(all_sessions(), prefix)
-    try:
-        client.Connection(Path(session["socket"])).ask(op="close", id=session["id"])
-    except (client.OperatorError, OSError) as error:
-        raise click.ClickException(f"Could not close {session['id']}: {error}") from None
-    click.echo(f"Closed {session['id']}.")
+    sessions = all_sessions()
+    if group := _group_named(sessions, prefix):
+        chosen = [session for session in sessions if group["id"] in session["groups"]]
+    else:
+        chosen = [_choose(sessions, prefix)]
+    for session in chosen:
+        try:
+            client.Connection(Path(session["socket"])).ask(op="close", id=session["id"])
+        except (client.OperatorError, OSError) as error:
+            raise click.ClickException(f"Could not close {session['id']}: {error}") from None
+        click.echo(f"Closed {session['id']}.")
 
 
-def _groups_of(sessions: list[Message]) -> dict[str, str]:
-    return {name: session["socket"] for session in sessions for name in session["groups"]}
+def _group_named(sessions: list[Message], prefix: str) -> Message | None:
+    """A prefix that fits a session is that session's."""
+    sockets = {name: session["socket"] for session in sessions for name in session["groups"]}
+    named = client.matching([{"id": name, "socket": socket} for name, socket in sockets.items()], prefix)
+    if not named or not prefix or client.matching(sessions, prefix):
+        return None
+    if len(named) > 1:
+        raise click.ClickException(f"Name one of these groups: {', '.join(group['id'] for group in named)}")
+    return named[0]
 
 
 def _choose(sessions: list[Message], prefix: str) -> Message:

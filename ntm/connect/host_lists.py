@@ -9,6 +9,7 @@ from ntm.errors import NtmError
 MAX_HOSTS = 10_000
 _MAX_RANGED_LENGTH = 600
 _NUMBERS = re.compile(r"\[([0-9][0-9, -]*)\]")  # an IPv6 address in brackets has a colon
+_PADDED_ADDRESS = re.compile(r"(?:.*@)?(?=(?:\d+\.)*0\d)\d+(?:\.\d+){3}(?::\d+)?")
 _RANGE = re.compile(r"([0-9]{1,9})(?: ?- ?([0-9]{1,9}))?")
 
 
@@ -19,7 +20,12 @@ def hosts_in(listed: str) -> list[str]:
         if len(hosts) + math.prod(map(_count, item[1::2])) > MAX_HOSTS:
             raise NtmError("limit_exceeded", f"host names more than {MAX_HOSTS} hosts. Narrow its ranges.")
         choices = [_spelled_out(part) if index % 2 else [part] for index, part in enumerate(item)]
-        hosts += ("".join(parts).strip() for parts in itertools.product(*choices))
+        spelled = ["".join(parts).strip() for parts in itertools.product(*choices)]
+        if len(item) > 1 and (octal := next(filter(_PADDED_ADDRESS.fullmatch, spelled), None)):
+            raise NtmError(
+                "invalid_argument", f"host: {octal} would be read as octal. Write the range with no leading zero."
+            )
+        hosts += spelled
     return list(dict.fromkeys(filter(None, hosts)))
 
 

@@ -36,7 +36,7 @@ class Requests:
             if self._hub.is_empty:
                 await self._stop_for(reader)
         elif request["op"] == "list":
-            writer.write(protocol.encode({"sessions": control.rows_of(self._hub.summaries())}))
+            writer.write(protocol.encode({"sessions": control.rows_of(await self._hub.summaries())}))
         elif request["op"] == "attach":
             await serve_watcher(self._hub.seat(request["id"]), reader, writer)
         elif request["op"] == "close":
@@ -81,8 +81,9 @@ class Requests:
             self._clients.discard(task)
             if not self._is_ending:
                 await service.leave()
-        if not self._is_ending:
-            visit.writer.write(protocol.encode({"left": True}))
+        if self._is_ending:
+            raise NtmError("session_closed", "The daemon has ended on request, and its sessions with it.")
+        visit.writer.write(protocol.encode({"left": True}))
 
 
 async def _while_connected(work: asyncio.Task[None], reader: asyncio.StreamReader) -> None:
@@ -94,5 +95,7 @@ async def _while_connected(work: asyncio.Task[None], reader: asyncio.StreamReade
         work.cancel()
         hanging_up.cancel()
         result, _ = await asyncio.gather(work, hanging_up, return_exceptions=True)
-    if isinstance(result, Exception) and not isinstance(result, ExceptionGroup):  # a group tells of a broken pipe
+    if isinstance(result, ExceptionGroup):
+        result = result.split(ConnectionError)[1]
+    if isinstance(result, Exception):
         raise result

@@ -29,7 +29,7 @@ async def send_feed(feed: Feed, writer: asyncio.StreamWriter) -> None:
 async def open_by_hand(service: Service, arguments: Message, writer: asyncio.StreamWriter) -> None:
     """The session is the operator's until this is cancelled."""
     try:
-        session_id = await service.open_for_operator(OpenRequest.parse(arguments))
+        session_id = await service.open_for_operator(OpenRequest.parse(dict(arguments)))
     except NtmError as error:
         raise NtmError(error.code, service.redacted(error.message)) from None
     writer.write(encode({"session": service.summary(session_id)._asdict()}))

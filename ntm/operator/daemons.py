@@ -104,6 +104,7 @@ def _connection() -> Connection:
     key, roots = daemon_key(), protocol.roots()
     if path := next(client.live_sockets(roots, key), None):
         return Connection(path)
+    # Under the lock, look again. With no usable folder there is nothing to lock, and the daemon is this client's alone.
     root = protocol.usable_root(roots)
     lock = os.open(root or os.devnull, os.O_RDONLY)
     try:

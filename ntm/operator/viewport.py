@@ -21,11 +21,14 @@ class Viewport:
         self._rows, self._cursor = frame.applied_to(self._rows), frame.cursor
         row, changed = frame.cursor[0], [index for index, _ in frame.changes]
         has_grown = bool(changed) and old_foot <= changed[0] and 0 < self._foot - old_foot <= _TRICKLE_ROWS
-        if row == self._foot and (frame.scrolled or has_grown):
-            self._top, self._is_drawing_down = len(self._rows), False  # these are lines of output
-        elif not changed or row < max(1, changed[-1]):
+        are_lines_of_output = row == self._foot and (frame.scrolled or has_grown)
+        # A program that draws the same text again leaves its cursor further down, with no change.
+        is_cursor_placed = row < max(1, changed[-1]) if changed else row < old_row
+        if are_lines_of_output:
+            self._top, self._is_drawing_down = len(self._rows), False
+        elif is_cursor_placed:
             self._is_drawing_down = False
-        elif changed[0] == 0:
+        elif changed[:1] == [0]:
             self._top, self._is_drawing_down = 0, True
         elif row < old_row:
             self._is_drawing_down = False
@@ -57,7 +60,7 @@ class Viewport:
         return bool(self._rows[row].clipped(column - 2, column).text.strip())
 
     def _left_for(self, column: int, columns: int) -> int:
-        has_just_filled_row = column == columns == columns_in(self._rows[self._cursor[0]].text)
+        has_just_filled_row = column == columns >= columns_in(self._rows[self._cursor[0]].text)
         if column < columns or has_just_filled_row:
             return 0
         return self._left if self._left <= column < self._left + columns else column - columns // 2

@@ -8,6 +8,7 @@ from typing import Any
 
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
+from mcp.server.runner import serve_loop
 
 from ntm import __version__, paths
 from ntm.server.handlers import Handlers
@@ -18,7 +19,6 @@ from ntm.service.service import Service
 
 USAGE_URI = "network-terminal://usage"
 PROGRESS_S = 5.0  # each notification restarts a client's own time limit
-_WARM_UP_DELAY_S = 0.05
 _HERE = Path(__file__).parent
 Context = ServerRequestContext[Any, Any]
 
@@ -108,12 +108,15 @@ async def serve_client(service: Service, stdin: int, stdout: int) -> None:
     async def warm_up() -> None:
         """The model takes seconds to make its first call, which is time to load the dialects."""
         await has_listed.wait()
-        await asyncio.sleep(_WARM_UP_DELAY_S)
         await service.warm_up()
 
     server, warming_up = build_server(service, has_listed.set), asyncio.create_task(warm_up())
     try:
         async with streams_on(stdin, stdout) as stream:
-            await server.run(stream, stream, server.create_initialization_options())
+            options = server.create_initialization_options()
+            if await stream.opens_with_handshake():  # `run` would pass each request through one more queue
+                await serve_loop(server, stream, stream, lifespan_state={}, init_options=options)
+            else:
+                await server.run(stream, stream, options)
     finally:
         warming_up.cancel()

@@ -19,11 +19,19 @@ class PipeStream:
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
+        self._first: SessionMessage | None = None
+
+    async def opens_with_handshake(self) -> bool:
+        self._first = first = await anext(self, None)
+        return bool(first and isinstance(first.message, types.JSONRPCRequest) and first.message.method == "initialize")
 
     def __aiter__(self) -> Self:
         return self
 
     async def __anext__(self) -> SessionMessage:
+        if self._first:
+            first, self._first = self._first, None
+            return first
         while line := await self._next_line():
             try:
                 return SessionMessage(_decoded(line))

@@ -36,8 +36,9 @@ def job_of(arguments: tools.WriteArguments, *, approved: bool) -> Job:
 
 
 def _check_together(arguments: tools.WriteArguments) -> None:
-    for name, others in _CLASHES.items():
-        if getattr(arguments, name) and (other := next((other for other in others if getattr(arguments, other)), None)):
+    given = {name for name in arguments.model_fields_set if getattr(arguments, name)}
+    for name in sorted(given & _CLASHES.keys()):
+        if other := next(filter(given.__contains__, _CLASHES[name]), None):
             raise NtmError("invalid_argument", f"Give {name} or {other}, not both.")
     if arguments.from_line > 1 and not arguments.file:
         raise NtmError("invalid_argument", "from_line needs file.")

@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 
 from ntm.dialogue.state import State
+from ntm.pacing import paced
 from ntm.service.registry import Registry
 from ntm.service.results import Summary
 from ntm.sessions.output import excerpt, search
@@ -31,14 +32,14 @@ def summary_of(session: Session) -> Summary:
     )
 
 
-def summaries_of(registry: Registry) -> list[Summary]:
+async def summaries_of(registry: Registry) -> list[Summary]:
     groups = defaultdict[str, tuple[str, ...]](tuple)
     for name, members in registry.groups.items():
         for member in members:
             groups[member] += (name,)
     return [
         summary_of(session)._replace(detached=registry.is_detached, groups=groups[session.id])
-        for session in registry.live_or_reopening()
+        async for session in paced(registry.within_reach())
     ]
 
 
@@ -62,21 +63,21 @@ def details_of(session: Session) -> Excerpt:
     return Excerpt.of_rows(rows)
 
 
-def overview_of(registry: Registry) -> list[str]:
-    rows = [_row_of(summary_of(session)) for session in registry.live()]
+async def overview_of(registry: Registry) -> list[str]:
+    rows = [_row_of(summary_of(session)) async for session in paced(registry.live())]
     rows += [f"{name} group of {len(ids)}" for name, ids in registry.groups.items()]
     closed = [session for session in registry.sessions.values() if session.life is Life.CLOSED]
     return rows + [f"{session.id} closed {session.close_reason}" for session in closed[-_LISTED_CLOSED:]]
 
 
-def overview_of_detached(registries: list[Registry]) -> list[str]:
+async def overview_of_detached(registries: list[Registry]) -> list[str]:
     """It holds no output, which takes the user's approval."""
     rows = [
         f"{name} detached group of {sum(member in registry.sessions for member in ids)}"
         for registry in registries
         for name, ids in registry.groups.items()
     ]
-    for session in (session for registry in registries for session in registry.sessions.values()):
+    async for session in paced([session for registry in registries for session in registry.sessions.values()]):
         summary, unread = summary_of(session), session.scrollback.next - session.unread.start
         keys = f"detached idle={summary.idle_s}s unread={unread}"
         rows.append("; ".join([f"{_row_of(summary)} {keys}", *_interruptions_of(session)]))

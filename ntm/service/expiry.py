@@ -51,14 +51,20 @@ class Expiry:
             self._busy_at = now
         else:
             self._busy_at = max(self._busy_at, session.dialogue.replied_at)  # a command ran on until then
-        if now < (due := min(self._ends_at, self._busy_at + self._idle_s)):
-            self._arm(due)
+        if now < (due := min(self._ends_at, self._busy_at + self._allowed_idle_s())):
+            self._arm(min(due, now + self._idle_s))
             return
         session.close(self._reason(now))
         if self._is_lingering:
             self._forget(session)
         else:
             self._arm(now + _KEEP_CLOSED_S)
+
+    def _allowed_idle_s(self) -> float:
+        """Lingering must not cut short a command that may only be silent, such as the writing of an image."""
+        session = self._session
+        may_be_at_work = session.status.state is State.QUIET and session.dialogue.knows_a_prompt
+        return session.policy.runtime.session_idle_timeout if may_be_at_work else self._idle_s
 
     def _reason(self, now: float) -> str:
         if now >= self._ends_at:

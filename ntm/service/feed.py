@@ -9,6 +9,7 @@ from ntm.sessions.session import Life, Session
 
 _RECENT_LINES = 10
 _MAX_LAG_LINES = 20_000
+_MAY_COME_BACK = ("connection_ended", "connect_failed", "cancelled")
 
 
 class News(NamedTuple):
@@ -21,42 +22,58 @@ Tell = Callable[[News], Awaitable[None]]
 
 
 class Feed:
-    def __init__(
-        self, sessions: list[Session], only: set[str] | None, on_start: list[Callable[[Session], None]]
-    ) -> None:
-        """Sessions that start later join in: all of them, or those with one of the `only` ids."""
-        self._only, self._on_start = only, on_start
-        self._joining: asyncio.Queue[tuple[Session, int]] = asyncio.Queue()
+    def __init__(self, sessions: list[Session], on_start: list[Callable[[Session], None]], *, is_group: bool) -> None:
+        """Sessions that start later join in: all of them, or for a group, its members when they are reopened."""
+        self._only, self._on_start = {session.id for session in sessions} if is_group else None, on_start
+        self._joining: asyncio.Queue[tuple[Session, int] | None] = asyncio.Queue()
+        self._followers: dict[str, asyncio.Task[None]] = {}
         for session in sessions:
-            self._add(session, max(session.scrollback.first, session.scrollback.next - _RECENT_LINES))
+            self._joining.put_nowait((session, max(session.scrollback.first, session.scrollback.next - _RECENT_LINES)))
 
     async def run(self, tell: Tell) -> None:
+        """For a group, it ends once no member is likely to be reopened."""
         self._on_start.append(self._join)
         try:
             async with asyncio.TaskGroup() as tasks:
-                while True:
-                    tasks.create_task(_follow(*await self._joining.get(), tell))
+                while joining := await self._joining.get():
+                    session, position = joining
+                    session.record.add_if_possible("attach", "ok", "operator")
+                    earlier = self._followers.get(session.id)
+                    self._followers[session.id] = tasks.create_task(
+                        self._follow_after(earlier, session, position, tell)
+                    )
+                    await asyncio.sleep(0)
         finally:
             self._on_start.remove(self._join)
 
     def _join(self, session: Session) -> None:
         if self._only is None or session.id in self._only:
-            self._add(session, session.first_line)
+            self._joining.put_nowait((session, session.first_line))
 
-    def _add(self, session: Session, position: int) -> None:
-        session.record.add_if_possible("attach", "ok", "operator")
-        self._joining.put_nowait((session, position))
+    async def _follow_after(
+        self, earlier: asyncio.Task[None] | None, session: Session, position: int, tell: Tell
+    ) -> None:
+        if earlier:
+            await earlier  # the login before a reopening
+        await _follow(session, position, tell)
+        if self._followers[session.id] is asyncio.current_task():
+            del self._followers[session.id]
+        if self._only and session.close_reason not in _MAY_COME_BACK:
+            self._only.discard(session.id)
+            if not self._only:
+                self._joining.put_nowait(None)
 
 
 async def _follow(session: Session, position: int, tell: Tell) -> None:
     scrollback, question = session.scrollback, ""
     await tell(News(session.id, note=str(session.route)))
     while True:
-        if position < (start := max(scrollback.first, scrollback.next - _MAX_LAG_LINES)):
+        stop = session.stream.line_count + 1  # a later login goes on in the same scrollback
+        if position < (start := min(stop, max(scrollback.first, stop - _MAX_LAG_LINES))):
             missed, position = f"this watcher fell behind, and missed lines {position}-{start - 1}", start
             await tell(News(session.id, note=missed))
-        elif position < scrollback.next:
-            _, lines = next(scrollback.pieces(position, scrollback.next))
+        elif position < stop:
+            _, lines = next(scrollback.pieces(position, stop))
             position, question = position + lines.count("\n"), ""
             await tell(News(session.id, lines))
             await asyncio.sleep(0)  # a flood must leave the others their turn

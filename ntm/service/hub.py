@@ -36,19 +36,22 @@ class Hub:
     def detached(self) -> list[Registry]:
         return [registry for registry in self._registries if registry.is_detached]
 
-    def summaries(self) -> list[Summary]:
-        return [summary for registry in self._registries for summary in describing.summaries_of(registry)]
+    async def summaries(self) -> list[Summary]:
+        return [summary for registry in list(self._registries) for summary in await describing.summaries_of(registry)]
 
     def seat(self, session_id: str) -> Seat:
         return Seat(self._holder_of(session_id).find(session_id))
 
     def feed(self, group: str | None) -> Feed:
         """Of a group, or of every session."""
-        sessions = [session for registry in self._registries for session in registry.live_or_reopening()]
         if group is None:
-            return Feed(sessions, None, self._commons.on_start)
-        members = {member for registry in self._registries for member in registry.groups.get(group, ())}
-        return Feed([session for session in sessions if session.id in members], members, self._commons.on_start)
+            sessions = [session for registry in self._registries for session in registry.within_reach()]
+        else:
+            ids = {member for registry in self._registries for member in registry.groups.get(group, ())}
+            sessions = [
+                session for registry in self._registries for session in registry.sessions.values() if session.id in ids
+            ]
+        return Feed(sessions, self._commons.on_start, is_group=group is not None)
 
     async def close(self, session_id: str) -> None:
         registry = self._holder_of(session_id)

@@ -42,14 +42,14 @@ async def run_job(members: Members, job: Job, keeper: Keeper) -> tuple[list[Outc
     orders = await orders_for(members.sessions(), order, job.script) if job.script else {}
     try:
         outcomes = await _write(members, order, orders, job.repeat)
+        if name and view.baselines:
+            await gather_paced(partial(_fix_baseline, view.baselines), outcomes)
+        if name:
+            await gather_paced(partial(_save, keeper, name), outcomes)
     except asyncio.CancelledError:
         for session in members.sessions():
-            session.intent.note_cancelled(orders.get(session.id, order))
+            session.intent.note_cancelled(orders.get(session.id, order), name)
         raise
-    if name and view.baselines:
-        await gather_paced(partial(_fix_baseline, view.baselines), outcomes)
-    if name:
-        await gather_paced(partial(_save, keeper, name), outcomes)
     return outcomes, view
 
 

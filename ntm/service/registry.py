@@ -8,6 +8,7 @@ from typing import Literal
 from ntm.arguments import split_list
 from ntm.connect.route import Route
 from ntm.credentials.held import HeldSecrets
+from ntm.dialects.commands import CommandClass
 from ntm.errors import NtmError
 from ntm.masking.vault import Vault
 from ntm.pacing import paced
@@ -15,6 +16,7 @@ from ntm.policy.settings import Policy
 from ntm.service.commons import Commons
 from ntm.service.expiry import Expiry
 from ntm.sessions.approval import Approval
+from ntm.sessions.output.excerpt import has_unread
 from ntm.sessions.record import Record
 from ntm.sessions.session import Life, Session
 
@@ -30,6 +32,7 @@ class Registry:
         self.is_detached = False  # its client has gone
         self._expiries: dict[str, Expiry] = {}
         self._reopening: dict[str, asyncio.Timeout] = {}
+        self._reopening_was_cut: set[str] = set()
         self.ended_by_operator: set[str] = set()
 
     def live(self) -> list[Session]:
@@ -90,7 +93,7 @@ class Registry:
         """Returns the closing of the sessions that are not to linger."""
         closing = []
         async for session in paced(list(self.sessions.values())):
-            if session.is_live and session.policy.runtime.linger:
+            if session.policy.runtime.linger and self._is_worth_keeping(session):
                 session.record.add_if_possible("detach", "ok", "ntm")
                 self._expiries[session.id].linger()
             else:
@@ -99,7 +102,19 @@ class Registry:
         self.is_detached = True
         return closing
 
+    def _is_worth_keeping(self, session: Session) -> bool:
+        """A closed one is, for last words that nobody has read, or to be reopened after a reload."""
+        if session.is_live or session.id in self._reopening_was_cut:
+            return True
+        was_reloaded = session.intent.command_class is CommandClass.DESTRUCTIVE
+        return session.close_reason == "connection_ended" and (was_reloaded or has_unread(session))
+
     def take_over(self, session: Session, earlier: "Registry", approval: Approval) -> None:
+        """If it is this client's already, it only gets the new terms."""
+        if earlier is self:
+            session.pass_to(approval)
+            return
+        self.check_room(1, approval.policy)
         session.pass_to(approval)
         self.held_secrets.take_over(earlier.held_secrets, session)
         self.sessions[session.id], self._expiries[session.id] = session, Expiry(session, self.forget)
@@ -113,10 +128,16 @@ class Registry:
         try:
             async with asyncio.timeout_at(ends_at) as self._reopening[session_id]:
                 yield
+        except asyncio.CancelledError:
+            self._reopening_was_cut.add(session_id)
+            raise
         finally:
             del self._reopening[session_id]
 
-    def live_or_reopening(self) -> list[Session]:
+    def within_reach(self) -> list[Session]:
+        """Those that have a login or may get one again unseen, which the operator must be able to find and end."""
+        if self.is_detached:
+            return list(self.sessions.values())
         return [session for session in self.sessions.values() if session.is_live or session.id in self._reopening]
 
     def close(self, session: Session, actor: Literal["model", "operator"]) -> asyncio.Task[None]:
@@ -124,6 +145,7 @@ class Registry:
             self.ended_by_operator.add(session.id)  # between two tries it has closed already, for another reason
         if (limit := self._reopening.get(session.id)) and not limit.expired():
             limit.reschedule(session.now())
+        self._reopening_was_cut.discard(session.id)
         closing = session.close(f"closed_by_{actor}", actor)
         if self.is_detached:
             self.forget(session)  # it is not to be resumed and reopened
@@ -140,6 +162,7 @@ class Registry:
         del self.sessions[session.id]
         self._expiries.pop(session.id).cancel()
         self.ended_by_operator.discard(session.id)
+        self._reopening_was_cut.discard(session.id)
         # From the end, since members mostly go in order.
         self.groups = {name: ids for name, ids in self.groups.items() if any(map(self.sessions.get, reversed(ids)))}
         self.commons.on_forgotten()

@@ -11,7 +11,7 @@ from ntm.dialogue.state import State, Status
 from ntm.errors import NtmError
 from ntm.service.opening import Opening, Patience
 from ntm.service.registry import Registry
-from ntm.sessions.approval import Settings
+from ntm.sessions.approval import Approval, Settings
 from ntm.sessions.outcome import Outcome
 from ntm.sessions.session import Session
 from ntm.sessions.waiting import wait
@@ -27,7 +27,7 @@ class Reopening:
 
     def __init__(self, registry: Registry, settings: Settings, timeout: float | None) -> None:
         self._registry, self._settings, self._timeout = registry, settings, timeout
-        self._openings: dict[int, Opening] = {}
+        self._openings: dict[Approval, Opening] = {}
 
     async def reopen(self, session: Session) -> Outcome:
         deadline = session.now() + session.approval.bounded_timeout(self._timeout)
@@ -71,11 +71,11 @@ class Reopening:
 
     def _opening_of(self, session: Session) -> Opening:
         self._check_not_ended(session)
-        if id(session.approval) not in self._openings:
+        if session.approval not in self._openings:
             approval = session.approval.renewed(self._settings)
             check_request(approval.request, approval.policy)
-            self._openings[id(session.approval)] = Opening(self._registry, approval)
-        return self._openings[id(session.approval)]
+            self._openings[session.approval] = Opening(self._registry, approval)
+        return self._openings[session.approval]
 
     async def _outlast(self, session: Session, deadline: float) -> Status:
         """Waits for the link to end or the device to rest. Hanging up could cut an upgrade short."""

@@ -52,6 +52,7 @@ async def result_of(outcomes: list[Outcome], group: str | None, view: View = _PL
         for outcome in outcomes:
             if outcome.session and outcome.position:
                 outcome.session.unread.mark_read(outcome.position)
+                outcome.session.intent.note_told(outcome.order_number)
 
     if not group:
         return Result([_block(outcomes[0], selections[0], False)], None, mark_read)

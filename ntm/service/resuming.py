@@ -6,7 +6,7 @@ from ntm.arguments import split_list
 from ntm.connect.planner import check_request, judge_again
 from ntm.connect.request import OpenRequest
 from ntm.errors import NtmError
-from ntm.pacing import paced
+from ntm.pacing import gather_paced
 from ntm.service.fleet import Members, header_name
 from ntm.service.hub import Hub
 from ntm.service.registry import Registry
@@ -28,7 +28,8 @@ class Resuming:
         if request.host:
             raise NtmError("invalid_argument", "Give host or resume, not both.")
         self._hub, self._registry, self._request, self._settings = hub, registry, request, settings
-        self._approvals: dict[int, tuple[Approval, Approval]] = {}  # by the id of the earlier one, which is kept too
+        self._approvals: dict[Approval, Approval] = {}  # by the earlier one
+        self._groups: dict[str, list[str]] = {}  # that the call names
 
     async def resume(self) -> tuple[list[Outcome], str | None]:
         """Also returns what the reply's header calls them."""
@@ -37,35 +38,27 @@ class Resuming:
         ids = list(dict.fromkeys(member for name in names for member in groups.get(name, [name])))
         if not ids:
             raise NtmError("invalid_argument", "resume: give an id that session_status lists as detached.")
-        refused: dict[str, Outcome] = {}
-        async for session_id in paced(ids):
-            try:
-                await self._take_over(session_id)
-            except NtmError as error:
-                refused[session_id] = Outcome(session_id=session_id, error=error)
-        outcomes: list[Outcome] = []
-        if taken := [session_id for session_id in ids if session_id not in refused]:
-            self._registry.groups |= {name: groups[name] for name in names if name in groups}
-            outcomes = await Members(self._registry, ",".join(taken)).each(self._catch_up)
-        return [*outcomes, *refused.values()], header_name(names, groups, len(ids))
+        self._groups = {name: groups[name] for name in names if name in groups}
+        errors = dict(zip(ids, await gather_paced(self._try_taking_over, ids), strict=True))
+        outcomes = [Outcome(session_id=session_id, error=error) for session_id, error in errors.items() if error]
+        if taken := [session_id for session_id in ids if not errors[session_id]]:
+            outcomes[:0] = await Members(self._registry, ",".join(taken)).each(self._catch_up)
+        return outcomes, header_name(names, groups, len(ids))
 
-    async def _take_over(self, session_id: str) -> None:
-        if session_id in self._registry.sessions:
-            return
-        session = self._holder_of(session_id).find(session_id)
-        approval = self._approval_for(session)
+    async def _try_taking_over(self, session_id: str) -> NtmError | None:
         try:
-            check_request(approval.request, approval.policy)
-            await judge_again(session.route, approval.policy)
-            _check_masks(session, approval)
+            session = self._holder_of(session_id).find(session_id)
+            approval = self._approval_for(session.approval)
+            await _judge(session, approval)
+            # Asked again, since another client may have been first.
+            self._registry.take_over(session, self._holder_of(session_id), approval)
         except NtmError as error:
-            approval.audit.record("resume", error.code, session.id, session.route.target.name, "model")
-            raise
-        self._registry.check_room(1, approval.policy)
-        self._registry.take_over(session, self._holder_of(session_id), approval)  # another client may have been first
+            return error
+        self._registry.groups |= self._groups
+        return None
 
     def _holder_of(self, session_id: str) -> Registry:
-        for registry in self._hub.detached():
+        for registry in [self._registry, *self._hub.detached()]:
             if session_id in registry.sessions:
                 return registry
         raise NtmError(
@@ -74,20 +67,18 @@ class Resuming:
             "of ntm, and then only `ntm attach` reaches it. session_status lists those that can be resumed.",
         )
 
-    def _approval_for(self, session: Session) -> Approval:
-        earlier = session.approval
-        if id(earlier) not in self._approvals:
+    def _approval_for(self, earlier: Approval) -> Approval:
+        if earlier not in self._approvals:
             renewed = earlier.renewed(self._settings)
-            renewed = replace(
+            renewed.bounded_timeout(self._request.timeout)
+            self._approvals[earlier] = replace(
                 renewed,
-                request=_with_added_terms(renewed.request, self._request),
+                request=_with_added_terms(renewed.request, self._request, was_read_only=earlier.is_read_only),
                 vault=self._registry.vault,
                 scope=earlier.scope.widened(split_list(self._request.secret_entries)),
                 actor="model",
             )
-            renewed.bounded_timeout(self._request.timeout)
-            self._approvals[id(earlier)] = earlier, renewed
-        return self._approvals[id(earlier)][1]
+        return self._approvals[earlier]
 
     async def _catch_up(self, session: Session, _: Ticket) -> Outcome:
         """Waits for a command that still runs."""
@@ -96,19 +87,30 @@ class Resuming:
         outcome = await read(session, self._request.timeout, None, pager=True, waits_for_news=False)
         outcome.warnings += session.warnings
         if cut := session.intent.cut_short:
-            outcome.warnings.append("interrupted")
-            outcome.keys |= {"sent": cut.sent, "from_line": cut.next_line}
-            outcome.unsent, outcome.was_interrupted = cut.unsent, True
+            outcome.warnings += ["interrupted", "not_saved"] if cut.unsaved else ["interrupted"]
+            outcome.keys |= {"sent": cut.sent, "from_line": cut.next_line if cut.unsent else None}
+            outcome.rejected[:0], outcome.unexpected[:0] = cut.rejected, cut.unexpected
+            outcome.order_number, outcome.unsent, outcome.was_interrupted = cut.order_number, cut.unsent, True
         return outcome
 
 
-def _with_added_terms(opened: OpenRequest, given: OpenRequest) -> OpenRequest:
+async def _judge(session: Session, approval: Approval) -> None:
+    try:
+        check_request(approval.request, approval.policy)
+        await judge_again(session.route, approval.policy)
+        _check_masks(session, approval)
+    except NtmError as error:
+        approval.audit.record("resume", error.code, session.id, session.route.target.name, "model")
+        raise
+
+
+def _with_added_terms(opened: OpenRequest, given: OpenRequest, *, was_read_only: bool) -> OpenRequest:
     for name, field in OpenRequest.model_fields.items():
         is_changed = getattr(given, name) not in (field.default, getattr(opened, name))
         if is_changed and name not in (*_ADDED_TERMS, *_OF_THE_CALL, *_OF_THE_LOGIN):
             raise NtmError("invalid_argument", f"A session is resumed as it was opened, so leave {name} out.")
     also_hosts = ",".join(filter(None, [opened.also_hosts, given.also_hosts])) or None
-    return opened.model_copy(update={"also_hosts": also_hosts, "read_only": opened.read_only or given.read_only})
+    return opened.model_copy(update={"also_hosts": also_hosts, "read_only": was_read_only or given.read_only})
 
 
 def _check_masks(session: Session, approval: Approval) -> None:

@@ -137,7 +137,7 @@ class Service:
             "sessions": len(self._registry.live()),
             "detached": sum(len(one.sessions) for one in detached) or None,
         }
-        rows = describing.overview_of(self._registry) + describing.overview_of_detached(detached)
+        rows = await describing.overview_of(self._registry) + await describing.overview_of_detached(detached)
         try:
             ports = await asyncio.to_thread(serial_ports.list_ports, (await self._load_settings()).policy)
             rows += [f"serial port {port}" for port in ports]

@@ -22,7 +22,7 @@ class Settings(NamedTuple):
     audit: Records
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Approval:
     """One open_session call that the user has allowed. All its sessions share this."""
 

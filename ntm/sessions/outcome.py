@@ -29,6 +29,7 @@ class Outcome:
     error: NtmError | None = None
     rejected: list[int] = field(default_factory=list)
     unexpected: list[int] = field(default_factory=list)
+    order_number: int = 0  # of the write that it tells of
     was_sent: bool = False
     was_interrupted: bool = False
     has_fallen_short: bool = False  # its output was not saved or compared, as was asked

@@ -19,6 +19,7 @@ from ntm.errors import NtmError
         ("ts1:20[01-02]", "ts1:2001 ts1:2002"),
         ("[2001:db8::1]:22,[::1]", "[2001:db8::1]:22 [::1]"),
         ("[2001:db8::[1-2]]:22", "[2001:db8::1]:22 [2001:db8::2]:22"),
+        ("10.0.0.[0-1]", "10.0.0.0 10.0.0.1"),
         ("sw[a-c]", "sw[a-c]"),
     ],
 )
@@ -30,6 +31,8 @@ def test_what_a_list_spells(listed, hosts):
     ("listed", "code"),
     [
         *((f"sw[{inside}]", "invalid_argument") for inside in ("5-1", "1-", "1,,2", "1-2-3", "1" * 20)),
+        ("192.0.2.[001-040]", "invalid_argument"),
+        ("ops@192.0.[08-10].1:22", "invalid_argument"),
         ("sw" + "[1]" * 20_000, "invalid_argument"),
         ("10.[0-255].[0-255].[0-255]", "limit_exceeded"),
         ("sw[1-999999999]", "limit_exceeded"),

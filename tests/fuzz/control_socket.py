@@ -10,7 +10,6 @@ from unittest import mock
 from ntm.daemon.listener import Listener
 from ntm.daemon.requests import Requests
 from ntm.demo.switch import Switch
-from ntm.errors import NtmError
 from ntm.operator.protocol import VERSION
 from ntm.service import machine
 from tests.support.virtual_ntm import VirtualNtm
@@ -55,13 +54,6 @@ _VALUES = [
 _VALUES += [{"host": "x", "protocol": "telnet", "allow_telnet": True}, {"host": "sw[1-9]"}, {"HOME": 1}, {"port": {}}]
 
 
-class _Client(VirtualNtm):
-    async def dial(self, session_id, route, approval):
-        if route.target.name not in self.links:
-            raise NtmError("connect_failed", "There is no such host.")
-        return await super().dial(session_id, route, approval)
-
-
 def control_socket(data: bytes) -> None:
     """Whatever is sent, nothing fails unhandled, and the keyboard and every descriptor are given back."""
     descriptors = len(os.listdir("/dev/fd"))
@@ -84,7 +76,7 @@ def _line(part: bytes, session_id: str) -> bytes:
 
 
 async def _visit(data: bytes) -> None:
-    ntm = _Client()
+    ntm = VirtualNtm()
     terminal = await ntm.open(Switch(privileged=True))
     listener = Listener(Requests(ntm.hub, lambda: None).answer)
     (ours, theirs), (wire, their_wire) = socket.socketpair(), socket.socketpair()
@@ -92,7 +84,7 @@ async def _visit(data: bytes) -> None:
         ours,
         wire,
         their_wire,
-        mock.patch.object(machine, "service_for_caller", lambda _: _Client(beside=ntm).service),
+        mock.patch.object(machine, "service_for_caller", lambda _: VirtualNtm(beside=ntm).service),
     ):
         first, *others = (_line(part, terminal.id) for part in data.split(b"\x7f"))
         socket.send_fds(ours, [first], [their_wire.fileno()] * (len(data) % 4))
@@ -105,7 +97,7 @@ async def _visit(data: bytes) -> None:
                 ours.send(line)
         ours.shutdown(socket.SHUT_WR)
         await asyncio.wait_for(visit, 4)
-    assert [summary.keyboard for summary in ntm.hub.summaries()] in ([], ["model"])
+    assert [summary.keyboard for summary in await ntm.hub.summaries()] in ([], ["model"])
     await ntm.service.leave()
     await ntm.hub.close_all()
     assert ntm.hub.is_empty

@@ -33,6 +33,8 @@ async def test_a_group_shows_its_members_and_no_other_also_after_a_reopening(ntm
             await watcher.shows(f"{member.id} | {CLOCK}\n")
             assert lines_of(watcher, member.id) == (await member.call("read_output", offset=1)).lines[:-1]
             assert f"{member.id} * closed: connection_ended" in watcher.text
+        assert (await run(home, "close", group.id)).stdout.count("Closed") == 2
+        assert await watcher.exit_status() == 0
     assert terminal.id not in watcher.text and "community <secret:" in watcher.text and "Nx5-" not in watcher.text
 
 

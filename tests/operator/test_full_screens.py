@@ -150,7 +150,8 @@ async def test_top_shows_its_head_whether_watched_or_taken(terminal, watch, plai
     plain.press("top -d 0.5", "Enter")
     for size in ("the model's", "the operator's"):
         await watcher.until(lambda: watcher.rows[0].startswith("top - ") and layout(watcher) == layout(plain), plain)
-        assert "\x1b[7m  PID" in watcher.styled_rows[6], size
+        await watcher.until(lambda: "\x1b[7m  PID" in watcher.styled_rows[6], plain)
+        await watcher.until(lambda: re.match(r" *\d+ \w+ +[\w-]+ +-?\d+ ", watcher.rows[-2]), plain)
         if size == "the model's":
             await take(watcher)
 

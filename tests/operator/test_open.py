@@ -79,3 +79,12 @@ async def test_a_login_that_fails_by_hand_ends_with_its_reason(lab, home, seat):
     operator.type("Zz9-not-it\r")
     assert await operator.exit_status() == 1
     assert "auth_failed" in operator.text and "resume" not in operator.text
+
+
+async def test_ctrl_c_gives_the_login_up(lab, home, seat):
+    operator = seat("open", f"{USER}@127.0.0.1:{await lab.sshd()}", *TRUSTING, columns=200)
+    await operator.shows("password:")
+    await operator.shows_status("YOU type")
+    operator.type("half\x03")
+    await operator.exit_status()
+    assert "closed_by_operator" in operator.text and not await listed(home)

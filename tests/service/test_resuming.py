@@ -9,6 +9,7 @@ import pytest
 from ntm.demo.switch import PASSWORD, Switch, mac_row
 from ntm.policy.settings import Policy
 from tests.support.lab import scripted
+from tests.support.virtual_link import DirectLink
 from tests.support.virtual_ntm import VirtualNtm, in_virtual_time
 
 TOOLS = {
@@ -77,7 +78,7 @@ async def test_it_lingers_only_while_idle_and_no_longer_once_resumed(ntm):
     assert closings(ntm) == ["linger"] and idle.id not in (await later.call("session_status")).text
     await asyncio.sleep(2)
     assert closings(ntm) == ["linger", "linger"]
-    assert [summary.id for summary in ntm.hub.summaries()] == [resumed.id]
+    assert [summary.id for summary in await ntm.hub.summaries()] == [resumed.id]
 
 
 @in_virtual_time
@@ -139,7 +140,7 @@ async def test_a_member_that_the_policy_denies_stays_detached(ntm):
     later = await ntm.successor()
     later.policy = Policy(hosts={"deny": ["host1"]})
     assert (await later.resume(group.id)).opening.status == f"[session={group.id} ok=1 failed=1]"
-    assert [summary.detached for summary in ntm.hub.summaries()] == [True, False]
+    assert [summary.detached for summary in await ntm.hub.summaries()] == [True, False]
     later.policy = Policy()
     assert (await later.resume(group.id)).opening.status == f"[session={group.id} ok=2 failed=0]"
 
@@ -197,3 +198,93 @@ async def test_secrets_stay_hidden_and_their_numbers_mean_what_they_meant(ntm):
     assert (await own.write("no snmp-server community <secret:1>")).error == "policy_denied"
     await resumed.write("no snmp-server community <secret:1>")
     assert first.commands[-1] == "no snmp-server community Aa1-first"
+
+
+@pytest.mark.parametrize("lines", ["configure terminal\nvlan 2", "configure terminal\nvlan 2\nvlan 3"])
+@in_virtual_time
+async def test_a_member_that_had_refused_before_the_client_went_is_not_ok(ntm, lines):
+    good, refusing, slow = (Switch(privileged=True) for _ in range(3))
+    refusing.extra["vlan 2"], slow.extra["vlan 2"] = showing("% Invalid input"), lambda _: asyncio.sleep(20)
+    group = await ntm.open(good, refusing, slow)
+    await cut_off(group.write(lines), 10)
+    later = await ntm.successor()
+    assert re.search(r"host1-.* a write stopped after line 2 .*rejected=2", (await later.call("session_status")).text)
+    assert re.search(r"\[session=host1-\S+ state=prompt .*rejected=2", (await later.resume(group.id)).opening.text)
+    assert "rejected" not in (await later.resume(group.id)).opening.text
+
+
+@in_virtual_time
+async def test_a_save_that_was_cut_short_is_reported(ntm):
+    terminal = await ntm.open(Switch(privileged=True, save_s=20))
+    await cut_off(terminal.write("write", save_as="before"), 10)
+    later = await ntm.successor()
+    assert "not_saved=before" in (await later.call("session_status")).text
+    assert "not_saved" in (await later.resume(terminal.id)).opening.keys["warning"]
+
+
+@in_virtual_time
+async def test_read_only_by_the_first_policy_stays_and_can_be_added_to_ones_own_session(ntm):
+    free = await ntm.open(Switch(privileged=True))
+    ntm.policy = Policy(defaults={"allow_changes": False})
+    limited = await ntm.open(Switch(privileged=True))
+    later = await ntm.successor()
+    await later.resume(free.id)
+    for resumed in (await later.resume(limited.id), await later.resume(free.id, read_only=True)):
+        assert (await resumed.write("configure terminal")).error == "read_only"
+
+
+@in_virtual_time
+async def test_a_closed_session_stays_only_for_unread_output_and_the_operator_can_end_it(ntm):
+    devices = [scripted(b"sw1#", "\r", b"show x\r\n", 5.0, b"UPGRADE FAILED\r\n", b"") for _ in range(2)]
+    unread, read = [await ntm.open(device) for device in devices]
+    await unread.write("show x", timeout=0)
+    assert (await read.write("show x")).state == "closed"
+    later = await ntm.successor()
+    assert [(summary.id, summary.state) for summary in await ntm.hub.summaries()] == [(unread.id, "closed")]
+    assert "UPGRADE FAILED" in (await later.resume(unread.id)).opening.text
+
+
+@in_virtual_time
+async def test_a_reopening_that_was_cut_short_can_be_taken_up(ntm):
+    terminal = await ntm.open(Switch(privileged=True))
+    await terminal.write("exit")
+    del ntm.links["host0"]
+    await cut_off(terminal.call("reopen_session", timeout=100), 10.5)
+    resumed = await (await ntm.successor()).resume(terminal.id)
+    ntm.links["host0"] = DirectLink(Switch())
+    assert (await resumed.call("reopen_session")).state == "prompt"
+
+
+@in_virtual_time
+async def test_lingering_does_not_cut_a_silent_command_short(ntm):
+    terminal = await ntm.open(scripted(b"sw1#", "\r", b"copy x\r\nWriting image now, ", 2000.0, b"done\r\nsw1#"))
+    assert (await terminal.write("copy x")).state == "quiet"
+    await ntm.service.leave()
+    await asyncio.sleep(2800)
+    assert not closings(ntm)
+    await asyncio.sleep(200)
+    assert closings(ntm) == ["linger"]
+
+
+@in_virtual_time
+async def test_a_watcher_that_lags_across_a_reopening_gets_each_line_once(ntm):
+    terminal, told = await ntm.open(Switch(privileged=True)), []
+
+    async def tell(news):
+        await asyncio.sleep(60)
+        told.append(news.lines or f"[{news.note.split()[0]}]")
+
+    following = asyncio.create_task(ntm.hub.feed(None).run(tell))
+    await terminal.write("exit")
+    ntm.links["host0"] = DirectLink(Switch())
+    await terminal.call("reopen_session")
+    await terminal.write("show clock")
+    await asyncio.sleep(600)
+    following.cancel()
+    assert re.findall(r"exit|show clock|\[\w+", "".join(told)) == [
+        "[console",
+        "exit",
+        "[closed",
+        "[console",
+        "show clock",
+    ]

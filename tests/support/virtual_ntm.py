@@ -11,6 +11,7 @@ from types import SimpleNamespace
 from ntm.audit import Actor
 from ntm.demo.switch import PASSWORD, USER
 from ntm.dialects.files import load_rulebook
+from ntm.errors import NtmError
 from ntm.policy.settings import Policy
 from ntm.saved.store import Store
 from ntm.server.handlers import Handlers
@@ -41,6 +42,8 @@ class VirtualNtm:
         self._handlers = Handlers(self.service)
 
     async def dial(self, _, route, __) -> VirtualLink:
+        if route.target.name not in self.links:
+            raise NtmError("connect_failed", "There is no such host.")
         return self.links[route.target.name]
 
     async def _settings(self) -> Settings:

@@ -11,20 +11,25 @@ class Intent:
         self._composed_at: int | None = None  # these count the session's inputs
         self._approved_at: int | None = None
         self._prompt_before_takeover = ""
-        self._progress: Progress | None = None
-        self.cut_short: Progress | None = None  # the latest write, if no reply has told how far it got
+        self._untold: Progress | None = None  # the latest write, until a reply has told of it
 
-    def note_progress(self, order: Write, sent: int) -> None:
-        if sent:
-            self._progress, self.cut_short = Progress.of(order, sent), None
+    @property
+    def cut_short(self) -> Progress | None:
+        return self._untold if self._untold and self._untold.is_notable else None
 
-    def note_cancelled(self, order: Write) -> None:
-        progress = self._progress
-        if not (progress and progress.called_at == order.called_at):
-            progress = Progress.of(order, 0)
-        is_queued_behind_another = self.cut_short and not progress.sent
-        if progress.unsent and not is_queued_behind_another:
-            self.cut_short = progress
+    def note_progress(self, progress: Progress) -> None:
+        if progress.sent:
+            self._untold = progress
+
+    def note_told(self, order_number: int) -> None:
+        if self._untold and self._untold.order_number == order_number:
+            self._untold = None
+
+    def note_cancelled(self, order: Write, unsaved: str | None) -> None:
+        if self._untold and self._untold.order_number == order.called_at:
+            self._untold = self._untold._replace(unsaved=unsaved)
+        elif not self.cut_short:  # or this one was only queued behind it
+            self._untold = Progress.of(order, 0)._replace(unsaved=unsaved)
 
     def note_takeover(self, prompt: str) -> None:
         self._prompt_before_takeover = self._prompt_before_takeover or prompt

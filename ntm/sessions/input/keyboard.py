@@ -122,10 +122,19 @@ class Keyboard:
             self._secret = self._secret[:-1]
         elif keys.CONTROL.match(stroke):
             self._secret = ""
-            if stroke == keys.INTERRUPT and not session.login_question:
-                session.send(stroke, "operator", "key", {"key": "ctrl-c"})
+            if stroke == keys.INTERRUPT:
+                self._interrupt_question()
         else:
             self._secret = (self._secret + stroke)[:_MAX_SECRET]
+
+    def _interrupt_question(self) -> None:
+        session = self._session
+        if not session.login_question:
+            session.send(keys.INTERRUPT, "operator", "key", {"key": "ctrl-c"})
+        elif session.approval.actor == "operator":  # their own login, which ssh would give up too
+            session.close("closed_by_operator", "operator")
+        else:
+            self._tell(f"What you had typed is dropped. `ntm close {session.id}` gives this login up.")
 
     async def _press(self, stroke: str) -> None:
         session, state = self._session, self._session.coming_status.state

@@ -8,6 +8,7 @@ from ntm.dialogue.state import State, Status
 from ntm.errors import NtmError
 from ntm.sessions.input import guard, readiness, unsent
 from ntm.sessions.input.place import Place, place_of
+from ntm.sessions.input.progress import Progress
 from ntm.sessions.input.turns import Ticket
 from ntm.sessions.input.typist import Typist
 from ntm.sessions.input.write_order import BREAK, Write
@@ -34,7 +35,7 @@ class _Writer:
         self._session, self._order, self._ticket = session, order, ticket
         self._timeout = session.approval.bounded_timeout(order.timeout)
         self._typist = Typist(session, order, self._timeout)
-        self._outcome = Outcome(warnings=self._typist.warnings)
+        self._outcome = Outcome(warnings=self._typist.warnings, order_number=order.called_at)
 
     def finished(self, status: Status) -> Outcome:
         outcome = self._outcome
@@ -44,7 +45,10 @@ class _Writer:
         return self._with_counts(outcome.stands_at(self._session, status))
 
     def record_progress(self) -> None:
-        self._session.intent.note_progress(self._order, self._typist.sent_lines)
+        outcome = self._outcome
+        self._session.intent.note_progress(
+            Progress.of(self._order, self._typist.sent_lines, outcome.rejected, outcome.unexpected)
+        )
         if 0 < self._typist.sent_lines < len(self._order.lines):
             unsent.record_unsent(self._session, self._order, self._typist.sent_lines)
 

@@ -36,7 +36,7 @@ class MaskedStream:
         self.tail = ""  # the unfinished line
         self.echo_line = 0  # the number of the line on which the latest echo ends
         self.output_line = 0  # and of the first line that can be output
-        self._line_count: int = earlier._line_count if earlier else 0
+        self.line_count: int = earlier.line_count if earlier else 0
         self._redacted: deque[tuple[int, str]] = earlier._redacted if earlier else deque(maxlen=_MAX_REDACTED)
         self._line = CursorLine("", "", 0, Role.OUTPUT)
         self._undrawn: list[str] = []  # lines that the replay has not had yet
@@ -165,7 +165,7 @@ class MaskedStream:
     def _type(self, typed: Typed) -> None:
         if typed.is_new:
             self._masker.end_echo()
-            self.output_line = self._line_count + 2
+            self.output_line = self.line_count + 2
         earlier, self._typed, self._stand_in = self._stand_in, typed, None
         if typed.is_secret:
             self._masker.end_line()  # what comes next is not the value of this label
@@ -205,7 +205,7 @@ class MaskedStream:
         self._emit(masker.push_messages(line + "\n", 0) if is_on_message else masker.push(line + "\n"))
 
     def _end_echo(self) -> None:
-        self.echo_line = self._line_count + self._masker.waiting_lines
+        self.echo_line = self.line_count + self._masker.waiting_lines
         self.output_line = self.echo_line + 1
         self._unechoed_secrets = []
         self._masker.end_line()
@@ -243,9 +243,9 @@ class MaskedStream:
                 lines = "\n".join(screen.without_secrets(line, self._masker.marked) for line in lines.split("\n"))
             lines, redacted = self._masker.unmarked(lines)
             if redacted:
-                self._redacted.extend((self._line_count + 1 + offset, value) for offset, value in redacted)
+                self._redacted.extend((self.line_count + 1 + offset, value) for offset, value in redacted)
             self._undrawn.append(lines)
-            self._line_count += self._on_lines(lines)
+            self.line_count += self._on_lines(lines)
 
     def _withheld_echo(self) -> str | None:
         if self._stand_in is None or not self.tail_is_echo:
