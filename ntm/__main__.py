@@ -1,3 +1,3 @@
-from ntm.cli.main import serve_by_default
+from ntm.cli.entry import serve_by_default
 
 serve_by_default()

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from ntm import __version__, paths
+from ntm.cli import entry
 from ntm.errors import NtmError
 
 
@@ -40,10 +41,6 @@ def main(context: click.Context) -> None:
             click.echo(context.get_help())
 
 
-def serve_by_default() -> None:
-    main(obj="serve", prog_name="network-terminal-mcp")
-
-
 @main.command()
 @_config_dir_option
 def serve() -> None:
@@ -51,11 +48,7 @@ def serve() -> None:
 
     That logs to server.log in ~/.local/state/network-terminal-mcp.
     """
-    from ntm.cli.sessions import reporting_failures
-    from ntm.operator import front
-
-    with reporting_failures():
-        front.serve()
+    entry.serve()
 
 
 @main.command()

@@ -20,6 +20,7 @@ def main(lock: str, name: str, *roots: str) -> None:
     if os.fork():  # OpenCode ends every descendant of its servers, so the daemon must lose its parent
         os._exit(0)
     gc.disable()  # collecting during the imports finds nothing, and costs a tenth of the start
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"  # one would see each call's arguments
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
     first = socket.socket(fileno=os.dup(0))
     folder = RuntimeFolder(name, list(map(Path, roots)))

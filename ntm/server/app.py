@@ -63,7 +63,7 @@ def build_server(service: Service, on_listed: Callable[[], None]) -> Server[Any]
         ]
         return types.ListToolsResult(tools=tools)
 
-    async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(context: Context, params: types.CallToolRequestParams) -> Any:
         progress = _Progress(context)
         try:
             reply = await handlers.call(params.name, params.arguments or {})
@@ -73,7 +73,8 @@ def build_server(service: Service, on_listed: Callable[[], None]) -> Server[Any]
             reply = Reply(f"[error=internal_error]\nntm failed. {hint}", True)
         finally:
             progress.stop()
-        return types.CallToolResult(content=[types.TextContent(type="text", text=reply.text)], is_error=reply.is_error)
+        # The SDK checks this itself, and would only turn a CallToolResult back into it.
+        return {"content": [{"type": "text", "text": reply.text}], "isError": reply.is_error, "resultType": "complete"}
 
     async def list_resources(_: Context, __: object) -> types.ListResourcesResult:
         guide = types.Resource(

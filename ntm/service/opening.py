@@ -133,11 +133,13 @@ class Opening:
         earlier: Session | None,
         on_hop_passed: Callable[[int], None],
     ) -> Outcome:
-        lookups = self._start_lookups(entries := _entries_of(route))
-        if any(lookup.done() for lookup in lookups):
-            await asyncio.shield(asyncio.gather(*lookups))  # do not connect for a secret that is known to be missing
+        entries = _entries_of(route)
         async with _queueing(patience), self._starting:
+            for entry in entries:
+                if (lookup := self._lookups.get(entry)) and lookup.done():
+                    lookup.result()  # do not connect for a secret that is known to be missing
             session = await self._registry.start(route, self.approval, earlier)
+        self._start_lookups(entries)  # only now, since connecting takes longer
         self._sessions.append(session)
         try:
             with session.turns.call():
@@ -172,11 +174,10 @@ class Opening:
         found = await asyncio.shield(self._lookups[entry])
         return found.secret if entry == PLAINTEXT else self._registry.held_secrets.hold(entry, found, session)
 
-    def _start_lookups(self, entries: Iterable[str]) -> list[asyncio.Task[Found]]:
+    def _start_lookups(self, entries: Iterable[str]) -> None:
         for entry in entries:
             if entry not in self._lookups:
                 self._lookups[entry] = asyncio.create_task(self._look_up(entry))
-        return [self._lookups[entry] for entry in entries]
 
     async def _look_up(self, entry: str) -> Found:
         found = self.approval.logins.get(entry)

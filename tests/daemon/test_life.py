@@ -56,7 +56,7 @@ async def test_the_front_imports_neither_mcp_nor_the_loop(home):
         assert await ntm.client.end() == 0
         printed = (await ntm.client.front.stderr.read()).decode()
     modules = {line.rpartition("|")[2].strip().partition(".")[0] for line in printed.splitlines()}
-    assert "socket" in modules and not modules & {"mcp", "mcp_types", "pydantic", "asyncio"}
+    assert "socket" in modules and not modules & {"mcp", "mcp_types", "pydantic", "asyncio", "click"}
 
 
 async def test_each_client_has_its_own_environment_folder_and_policy(home, ntm, lab, folder):
