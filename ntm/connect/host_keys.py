@@ -93,12 +93,17 @@ def keep_new_keys(accepted: Path, own_file: Path) -> None:
         return
     names = {line.split()[0] for line in lines}
     own_file = own_file.resolve()
-    # The folder is locked, since the file itself is replaced: a reader never sees half of it.
+    # The folder is locked, since the file itself may be replaced: a reader never sees half of it.
     folder = os.open(paths.make_private_dir(own_file.parent), os.O_RDONLY)
     try:
         fcntl.flock(folder, fcntl.LOCK_EX)
-        earlier = own_file.read_bytes().splitlines() if own_file.exists() else []
-        kept = [line for line in earlier if line.partition(b" ")[0] not in names]
+        earlier = own_file.read_bytes() if own_file.exists() else b""
+        is_whole = not earlier or earlier.endswith(b"\n")
+        if is_whole and not any(name + b" " in earlier for name in names):  # the usual case, and a fleet's
+            with open(paths.open_private(own_file), "wb") as file:
+                file.write(b"".join(line + b"\n" for line in lines))
+            return
+        kept = [line for line in earlier.splitlines() if line.partition(b" ")[0] not in names]
         draft = own_file.with_name(f".{own_file.name}.new")
         with open(paths.open_private(draft, os.O_WRONLY | os.O_TRUNC), "wb") as file:
             file.write(b"".join(line + b"\n" for line in kept + lines))

@@ -10,8 +10,11 @@ FOR_CALLS = 40  # the audit, lookups, files, watchers and further clients
 _LEAST_LIMIT = 4096
 
 
-def check_room(wanted: int, what: str) -> None:
-    """Also fits the soft limit. It is kept low, as ptyprocess closes every number below it, on macOS one by one."""
+def check_room(wanted: int, what: str) -> int:
+    """Returns how many more there are.
+
+    Also fits the soft limit. It is kept low, as ptyprocess closes every number below it, on macOS one by one.
+    """
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     needed = _count_open(soft) + wanted
     fitting = max(_LEAST_LIMIT, 2 * needed)
@@ -25,6 +28,7 @@ def check_room(wanted: int, what: str) -> None:
             f"The daemon may hold only {limit} file descriptors, which leaves no room for {what}. Close some sessions, "
             "or ask the operator to raise `ulimit -Hn` and run `ntm stop`.",
         )
+    return limit - needed
 
 
 def _count_open(limit: int) -> int:

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from weakref import WeakSet
@@ -23,6 +24,7 @@ from ntm.sessions.link.client import ClientLink, start_client
 from ntm.sessions.link.protocol import Link
 from ntm.yaml_file import FileError
 
+_PLENTY, _ROOMY_S = 2000, 0.3  # far more descriptors than can be taken in that time
 _building_rules = threading.Lock()  # or a call that comes during the warm-up would build them a second time
 
 
@@ -51,12 +53,10 @@ class Dialler:
     def __init__(self, scratch: Callable[[], Path]) -> None:
         self._scratch, self._heap = scratch, Heap()
         self._links: WeakSet[ClientLink] = WeakSet()
+        self._roomy_until = 0.0
 
     async def dial(self, session_id: str, route: Route, approval: Approval) -> Link:
-        count = sum(link.is_open for link in self._links)
-        self._heap.note_sessions(count)
-        spools = count + 1  # each session may yet need one for its scrollback
-        descriptors.check_room(1 + len(route.hops) + spools + descriptors.FOR_CALLS, "another session")
+        self._check_room(route)
         folder = self._scratch()
         try:
             link = await start_client(route, approval.request, approval.policy.runtime, folder / session_id)
@@ -66,3 +66,13 @@ class Dialler:
             ) from None
         self._links.add(link)
         return link
+
+    def _check_room(self, route: Route) -> None:
+        """Counting takes milliseconds beside a large fleet, so where there is plenty it is not done for each host."""
+        if time.monotonic() < self._roomy_until:
+            return
+        count = sum(link.is_open for link in self._links)
+        self._heap.note_sessions(count)
+        spools = count + 1  # each session may yet need one for its scrollback
+        if descriptors.check_room(1 + len(route.hops) + spools + descriptors.FOR_CALLS, "another session") > _PLENTY:
+            self._roomy_until = time.monotonic() + _ROOMY_S

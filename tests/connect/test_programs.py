@@ -1,5 +1,6 @@
 """What differs between systems."""
 
+import asyncio
 import platform
 import resource
 import sys
@@ -35,5 +36,6 @@ async def test_the_file_limit_is_neither_tight_nor_huge(ntm, lab, switch):
     hard = resource.prlimit(server, resource.RLIMIT_NOFILE)[1]
     for handed_down in (hard, 256):
         resource.prlimit(server, resource.RLIMIT_NOFILE, (handed_down, hard))
+        await asyncio.sleep(0.4)  # the last count of descriptors holds for a while
         await ntm.open(port)
         assert resource.prlimit(server, resource.RLIMIT_NOFILE)[0] == min(4096, hard)

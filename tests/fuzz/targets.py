@@ -15,6 +15,7 @@ from ntm.dialects.files import load_rulebook
 from ntm.errors import NtmError
 from ntm.keys import CONTROL
 from ntm.saved.store import Host
+from ntm.screen.grid import Grid
 from ntm.screen.renderer import Renderer
 from ntm.server.tools import TOOLS
 from ntm.service import local_files
@@ -22,6 +23,7 @@ from ntm.service.values import Values
 from ntm.sessions.output.patterns import Pattern
 from telnet_peer import TelnetPeer
 from tests.fuzz.control_socket import control_socket
+from tests.screen.test_grid import ANYTHING, OWN_STYLE
 from tests.support.wire import Wire
 
 SECRET = "Zx9q-Wv7k+Lp2m"
@@ -113,6 +115,16 @@ def requests(data: bytes) -> None:
             parse()
 
 
+def screens(data: bytes) -> None:
+    """Whatever a program draws, the grid holds, and nothing but text and colour comes out of it."""
+    grid = Grid(20, 8)
+    for part in data.split(b"\x7f"):
+        grid.feed(_text(part, ANYTHING))
+        assert grid.cursor.row < len(grid.rows) and all(len(row) <= grid.columns for row in grid.rows)
+        assert not _CONTROL.search(OWN_STYLE.sub("", "".join(row.as_row().styled for row in grid.rows)))
+        grid.resize(20 + len(part) % 7, 5 + len(part) % 4)
+
+
 def scripts(data: bytes) -> None:
     """Files, tables, host lists and times: bad ones are refused, and none smuggles a key or a line in."""
     fragments = [
@@ -153,4 +165,4 @@ def telnet(data: bytes) -> None:
     assert receive([data]) == receive([b"", *(bytes([byte]) for byte in data)])
 
 
-TARGETS = {target.__name__: target for target in (renderer, masks, requests, scripts, telnet, control_socket)}
+TARGETS = {target.__name__: target for target in (renderer, screens, masks, requests, scripts, telnet, control_socket)}
