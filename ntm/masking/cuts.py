@@ -21,12 +21,14 @@ class Cuts:
         self._pieces: list[str] = []  # the last line, after those that only messages part from it
         self.is_interrupted = False  # a message has come since
         self._had_ended = False  # a blank line has come too, so the line was probably whole
+        self.last_message = ""  # if nothing has come since; with no line end, it may end in the start of a line
 
     def forget(self) -> None:
+        self.last_message = ""
         self._pieces, self.is_interrupted, self._had_ended = [], False, False
 
     def note_lines(self, lines: str) -> None:
-        end = lines[-_KEPT:]
+        end, self.last_message = lines[-_KEPT:], "" if lines else self.last_message
         if body := end.rstrip():
             last = body.rpartition("\n")[2]
             if self._pieces[-1:] != [last]:
@@ -39,7 +41,8 @@ class Cuts:
         """This is the first line after the messages, and further ones may cut it again."""
         self._pieces, self.is_interrupted = [*self._pieces[2 - MAX_PIECES :], line], False
 
-    def note_message(self) -> None:
+    def note_message(self, message: str) -> None:
+        self.last_message = message[-_KEPT:]
         self.is_interrupted = bool(self._pieces)
 
     @property
@@ -50,6 +53,11 @@ class Cuts:
     def is_near_secret(self, find: Find) -> bool:
         """Whether the next word of that line would be one, or a part of one."""
         return bool(self.open_line) and any(end == len(_ANY_VALUE) for _, end in self._spans_in_rest(_ANY_VALUE, find))
+
+    def ends_message_near_secret(self, find: Find) -> bool:
+        """The same for a line that began on the last message."""
+        reading = self.last_message + _ANY_VALUE
+        return any(end == len(reading) for _, end in find(reading))
 
     def spans_across(self, line: str, find: Find) -> Iterable[Span]:
         """What `find` sees in the line when that is read as the rest of the one before the messages."""

@@ -108,7 +108,7 @@ class Masker:
             shown = shown[:-1] if shown else lines[:start]
         first, rest = redaction.redact(lines[start:], self._values()).split("\n", 1)
         spans = merged([*self._rules.spans_alone(first), *self._spans_on_message(first, is_unfinished=False)])
-        self._cuts.note_message()
+        self._cuts.note_message("" if rest else first)
         shown += self._replace(first, spans, self._host) + "\n"
         return self._with_known_masked(shown + self._mask_each_alone(rest))
 
@@ -304,6 +304,10 @@ class Masker:
 
     def _spans_on_message(self, message: str, *, is_unfinished: bool) -> Iterable[Span]:
         cuts, start = self._cuts, self._cuts.open_line
+        if (last := cuts.last_message) and (
+            cuts.ends_message_near_secret(self._rules.spans_alone) or self._rules.has_word_cut(last, message)
+        ):
+            return odd_words(message, Look.UNUSUAL, is_unfinished=is_unfinished)
         if not start:
             return ()
         # A line that ends in a colon is more often a question than a label.

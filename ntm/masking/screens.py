@@ -28,6 +28,7 @@ class _Seen:
     covers: Sequence[Cover] = ()
     bears_on_next: bool = False  # its line, its table or its section goes on
     came_masked: bool = False
+    was_growing: bool = False
 
 
 class _Block(NamedTuple):
@@ -44,6 +45,7 @@ class ScreenMasker:
         self._masker, self._grid, self._typed_in = masker, grid, typed_in
         self._seen = {row: _Seen(row.text, came_masked=True) for row in masked_rows}
         self._remnants, self._fragments = Remnants(), Fragments(grid.columns)
+        self._passing = Fragments(grid.columns)  # of a line that is still growing, and may yet turn out harmless
         self._blocks: list[_Block] = []  # since the last `covers`
         self._due: set[Cells] = set()  # for the next look, even if they have not changed
         self._may_cut_values = False
@@ -67,6 +69,7 @@ class ScreenMasker:
     def look(self, rows: Sequence[Cells]) -> None:
         """At those that have changed, and the ones that bear on them."""
         self._seen = {row: self._seen.get(row) or _Seen() for row in rows}
+        self._passing = Fragments(self._grid.columns)
         due = self._due | {self._grid.rows[self._grid.cursor.row]}
         self._due = {self._grid.rows[self._grid.cursor.row]}  # what is held back there may turn out harmless
         for block in self._blocks_among(rows, due):
@@ -98,7 +101,9 @@ class ScreenMasker:
 
     def spans_in_line(self, line: str) -> list[Span]:
         """For a line of the stream that has been masked by itself."""
-        spans = [*self._fragments.spans_in(line)] if self._fragments else []
+        spans = [
+            span for fragments in (self._fragments, self._passing) if fragments for span in fragments.spans_in(line)
+        ]
         if self._remnants:
             spans += self._remnants.whole(line)
             spans += self._remnants.cut(line, self._grid.columns) if self._may_cut_values else ()
@@ -131,8 +136,11 @@ class ScreenMasker:
         self._seen[rows[-1]].bears_on_next |= screen.is_open
         named = self._hidden(screen.text, [*named, *(key_rows(screen.text) if self._may_cut_values else ())])
         found = [*named, *masker.known_spans(screen.text)]
+        growing = [
+            range(line.start, line.start + len(line.text)) for line in screen.lines if self._is_growing(block, line)
+        ]
         for start, end in found:
-            if end != block.cursor:
+            if end != block.cursor and not any(start in offsets for offsets in growing):
                 self._remnants.add(screen.text[start:end], screen.text[screen.text.rfind("\n", 0, start) + 1 : start])
         block.spans.extend(merged([*found, *self._remnants.whole(screen.text)]))
         self._add_remains(block)
@@ -157,6 +165,11 @@ class ScreenMasker:
         length = block.cursor - line.start
         return line.text[:length] if 0 <= length <= len(line.text) else ""
 
+    def _is_growing(self, block: _Block, line: ScreenLine) -> bool:
+        """What is found in it is hidden for now and not remembered, or the text would depend on how it was split."""
+        drawn = self._being_drawn(block, line)
+        return bool(drawn) and len(drawn) >= len(line.text.rstrip())
+
     def _add_remains(self, block: _Block) -> None:
         screen = block.screen
         found: dict[Cells, list[Span]] = {}
@@ -165,8 +178,11 @@ class ScreenMasker:
                 found.setdefault(part.row, []).append(span)
         for line in screen.lines:
             seen = {part.row: self._seen[part.row] for part in line.parts}
-            has_changed = any(old.text != row.text for row, old in seen.items())
-            sure = {span for row in seen for span in found.get(row, ())}
+            has_changed = any(old.text != row.text or old.was_growing for row, old in seen.items())
+            is_growing, sure = self._is_growing(block, line), {span for row in seen for span in found.get(row, ())}
+            if is_growing:
+                _add_to(self._passing, line, _shifted(sure, -line.start))
+                sure = set()
             secrets = frozenset(screen.text[start:end] for start, end in sure)
             spans = _shifted(sure, -line.start)
             if not sure:
@@ -174,11 +190,12 @@ class ScreenMasker:
                 secrets = secrets.union(typed, *(old.secrets for old in seen.values()))
                 spans = words_with_pieces(line.text, secrets) if secrets else []
             for row, old in seen.items():
-                old.text, old.secrets, old.came_masked = row.text, secrets if spans else frozenset(), False
+                old.text, old.secrets = row.text, secrets if spans else frozenset()
+                old.came_masked, old.was_growing = False, is_growing
             spans = _outside_tokens(line.text, [*spans, *self._cut_values(line, self._being_drawn(block, line))])
             block.spans.extend(_shifted(spans, line.start))
-            for start, end in spans if has_changed else ():
-                self._fragments.add(line.text, (max(0, start), min(end, len(line.text))))
+            if has_changed:
+                _add_to(self._passing if is_growing else self._fragments, line, spans)
 
     def _cut_values(self, line: ScreenLine, drawn: str) -> Iterator[Span]:
         if self._may_cut_values and self._remnants:
@@ -211,6 +228,11 @@ class ScreenMasker:
 
     def _hidden(self, text: str, spans: Iterable[Span]) -> list[Span]:
         return _outside_tokens(text, self._masker.hidden(text, merged(spans)))
+
+
+def _add_to(fragments: Fragments, line: ScreenLine, spans: Iterable[Span]) -> None:
+    for start, end in spans:
+        fragments.add(line.text, (max(0, start), min(end, len(line.text))))
 
 
 def _shifted(spans: Iterable[Span], offset: int) -> list[Span]:

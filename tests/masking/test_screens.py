@@ -199,3 +199,11 @@ def test_output_after_a_cleared_screen_is_masked_and_whole():
     draw(wire, CLEAR + "\r\n".join([*lines, NAME + SECRET, "sw1#"]))
     assert wire.watched.replace("\r", "").count("\n".join(lines)) == 1
     assert_hidden(wire)
+
+
+@pytest.mark.parametrize("split", SPLITS)
+def test_what_only_began_like_a_secret_is_left_as_it_is_however_it_is_split(split):
+    lines = ["radius-server key ********", "(public-cert config omitted since private-key config is hidden)", "end"]
+    wire = started(split)
+    wire.say("".join(f"{line}\r\n" for line in lines))
+    assert wire.lines[-3:] == lines

@@ -31,11 +31,13 @@ RARE_SEEDS = [
     55251,
     57946,
     64658,
+    75057,
     75117,
     84019,
     92757,
     100803,
     102221,
+    104653,
     108271,
     111916,
     121834,
@@ -101,7 +103,7 @@ def a_repainted_prompt_ends_the_reply(patch):
 
 
 def a_message_parts_a_secret_from_its_name(patch):
-    patch.setattr(Cuts, "note_message", lambda _: None)
+    patch.setattr(Cuts, "note_message", lambda *_: None)
 
 
 def each_own_key_is_audited(patch):

@@ -78,6 +78,8 @@ def unread_up_to(session: Session, position: Position) -> Excerpt:
     has_tail, shown = position.line in excerpt.lines, unread.shown_tail.rstrip()
     if excerpt.head and not excerpt.head[0].startswith(shown) and (marker := session.rules.marker(shown)):
         shown = shown[: marker.start].rstrip()  # the marker has been taken out since
+    elif excerpt.head and shown.startswith(excerpt.head[0]) and session.rules.is_log(excerpt.head[0]):
+        shown = excerpt.head[0]  # so has the start of one, which stood on a message with no line end
     if shown and excerpt.head and excerpt.lines[0] == unread.start and excerpt.head[0].startswith(shown):
         rest = excerpt.head[0][len(shown) :]
         if not rest and len(excerpt.lines) == 1 and (has_tail or not session.is_live):
