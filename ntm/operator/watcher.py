@@ -56,5 +56,5 @@ async def _listen(seat: Seat, reader: asyncio.StreamReader) -> None:
             seat.resize(*map(int, message["size"]))
         elif message["op"] == "give":
             await seat.give_back()
-        elif message["op"] == "type":
+        elif message["op"] == "type" and isinstance(message["text"], str):
             seat.type(message["text"])

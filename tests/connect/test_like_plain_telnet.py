@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import subprocess
 from pathlib import Path
 
 import pexpect
@@ -111,7 +112,7 @@ async def test_netkits_telnet_passes_every_byte_and_reads_no_telnetrc(home, lab,
     device = scripted(b"sw1#")
     async with serving(home, PATH=f"{home.path}/bin:{home.environment['PATH']}") as ntm:
         terminal = await ntm.open(await lab.tcp(device), protocol="console", allow_telnet=True, encoding="latin-1")
-        (client,) = Path("/proc/{0}/task/{0}/children".format(home.server_pid())).read_text().split()
+        (client,) = subprocess.check_output(["pgrep", "-P", str(home.server_pid())], text=True).split()
         assert Path(f"/proc/{client}/exe").samefile(netkit_telnet)
         keys = ["\x1d", "\x9d", "\x80", "\xff", "\x1c", "\x05", "\x0f", "~", "!"]
         for key in keys:

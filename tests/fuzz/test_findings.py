@@ -10,6 +10,10 @@ FOUND = [
     (targets.renderer, "a6215d65fc61a6ac2ba6"),  # a cursor move after a wrapped line
     (targets.masks, "fb2ff1fb2ff9"),  # a broken escape sequence swallows a secret's first letter
     (targets.masks, "48ffe0e07fe0297fe1831f1f88e1297f56"),  # a secret stood on the line when typing began
+    (
+        targets.control_socket,
+        "a90d7fa9b32d7f402d7f40d243d27fbc7fa4a92d7f222dc5bcbc67a9216fbcbca9",
+    ),  # keys that are no text
 ]
 
 
