@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from ntm.arguments import split_list
@@ -21,6 +23,17 @@ from ntm.sessions.record import Record
 from ntm.sessions.session import Life, Session
 
 _KEPT_CLOSED = 256
+Closer = Literal["model", "operator"]
+
+
+@dataclass
+class _Tenure:
+    """Of one id, through all its reopenings."""
+
+    expiry: Expiry
+    reopening: asyncio.Timeout | None = None
+    reopening_was_cut: bool = False
+    closed_by: Closer | None = None  # between two tries it has closed already, for another reason
 
 
 class Registry:
@@ -30,10 +43,7 @@ class Registry:
         self.sessions: dict[str, Session] = {}
         self.groups: dict[str, list[str]] = {}
         self.is_detached = False  # its client has gone
-        self._expiries: dict[str, Expiry] = {}
-        self._reopening: dict[str, asyncio.Timeout] = {}
-        self._reopening_was_cut: set[str] = set()
-        self.ended_by_operator: set[str] = set()
+        self._tenures: dict[str, _Tenure] = {}
 
     def live(self) -> list[Session]:
         return [session for session in self.sessions.values() if session.is_live]
@@ -53,7 +63,7 @@ class Registry:
         try:
             return await asyncio.shield(starting)
         except asyncio.CancelledError:  # a program that is being started cannot be called back
-            starting.add_done_callback(self._abandon)
+            starting.add_done_callback(partial(self._abandon, is_reopening=bool(earlier)))
             raise
 
     async def _start(self, route: Route, approval: Approval, earlier: Session | None) -> Session:
@@ -69,23 +79,28 @@ class Registry:
         session = self.sessions[session_id] = Session(
             session_id, route, approval, record, link, asyncio.get_running_loop(), earlier
         )
-        if expiry := self._expiries.get(session_id):
-            expiry.cancel()
-        self._expiries[session_id] = Expiry(session, self.forget)
+        if tenure := self._tenures.get(session_id):
+            tenure.expiry.cancel()
+            tenure.expiry = Expiry(session, self.forget)
+        else:
+            self._tenures[session_id] = _Tenure(Expiry(session, self.forget))
         for listener in self.commons.on_start:
             listener(session)
         return session
 
-    def _abandon(self, starting: asyncio.Task[Session]) -> None:
-        if not (starting.cancelled() or starting.exception()):
-            session = starting.result()
-            session.close("cancelled")
-            if self.is_detached:
-                self.forget(session)
+    def _abandon(self, starting: asyncio.Task[Session], *, is_reopening: bool) -> None:
+        if starting.cancelled() or starting.exception():
+            return
+        session = starting.result()
+        session.close("cancelled")
+        if not is_reopening:
+            self.forget(session)  # nobody has learned its id
+        elif self.is_detached:
+            self._tenures[session.id].expiry.linger()
 
     def _forget_oldest_closed(self) -> None:
         closed = [session for session in self.sessions.values() if session.life is Life.CLOSED]
-        closed = [session for session in closed if session.id not in self._reopening]
+        closed = [session for session in closed if not self._tenures[session.id].reopening]
         for session in sorted(closed, key=lambda session: session.turns.used_at)[:-_KEPT_CLOSED]:
             self.forget(session)
 
@@ -95,7 +110,7 @@ class Registry:
         async for session in paced(list(self.sessions.values())):
             if session.policy.runtime.linger and self._is_worth_keeping(session):
                 session.record.add_if_possible("detach", "ok", "ntm")
-                self._expiries[session.id].linger()
+                self._tenures[session.id].expiry.linger()
             else:
                 closing.append(session.close("server_exit"))
                 self.forget(session)
@@ -104,7 +119,10 @@ class Registry:
 
     def _is_worth_keeping(self, session: Session) -> bool:
         """A closed one is, for last words that nobody has read, or to be reopened after a reload."""
-        if session.is_live or session.id in self._reopening_was_cut:
+        tenure = self._tenures.get(session.id)
+        if not tenure or tenure.closed_by:
+            return False
+        if session.is_live or tenure.reopening_was_cut:
             return True
         was_reloaded = session.intent.command_class is CommandClass.DESTRUCTIVE
         return session.close_reason == "connection_ended" and (was_reloaded or has_unread(session))
@@ -117,35 +135,42 @@ class Registry:
         self.check_room(1, approval.policy)
         session.pass_to(approval)
         self.held_secrets.take_over(earlier.held_secrets, session)
-        self.sessions[session.id], self._expiries[session.id] = session, Expiry(session, self.forget)
+        self.sessions[session.id], self._tenures[session.id] = session, _Tenure(Expiry(session, self.forget))
         earlier._remove(session)
 
     @contextlib.asynccontextmanager
     async def reopening(self, session_id: str, ends_at: float) -> AsyncIterator[None]:
         """Raises TimeoutError at that time, or once somebody closes the session."""
-        if session_id in self._reopening:
+        tenure = self._tenures[self.find(session_id).id]
+        if tenure.reopening:
             raise NtmError("session_busy", "Another call is reopening it. Wait for that one.")
+        if tenure.closed_by == "operator":
+            raise TimeoutError
+        tenure.closed_by, tenure.reopening_was_cut = None, False
         try:
-            async with asyncio.timeout_at(ends_at) as self._reopening[session_id]:
+            async with asyncio.timeout_at(ends_at) as tenure.reopening:
                 yield
         except asyncio.CancelledError:
-            self._reopening_was_cut.add(session_id)
+            tenure.reopening_was_cut = True
             raise
         finally:
-            del self._reopening[session_id]
+            tenure.reopening = None
+
+    def was_ended_by_operator(self, session_id: str) -> bool:
+        return session_id in self._tenures and self._tenures[session_id].closed_by == "operator"
 
     def within_reach(self) -> list[Session]:
         """Those that have a login or may get one again unseen, which the operator must be able to find and end."""
         if self.is_detached:
             return list(self.sessions.values())
-        return [session for session in self.sessions.values() if session.is_live or session.id in self._reopening]
+        return [session for session in self.sessions.values() if session.is_live or self._tenures[session.id].reopening]
 
-    def close(self, session: Session, actor: Literal["model", "operator"]) -> asyncio.Task[None]:
-        if actor == "operator":
-            self.ended_by_operator.add(session.id)  # between two tries it has closed already, for another reason
-        if (limit := self._reopening.get(session.id)) and not limit.expired():
-            limit.reschedule(session.now())
-        self._reopening_was_cut.discard(session.id)
+    def close(self, session: Session, actor: Closer) -> asyncio.Task[None]:
+        tenure = self._tenures[session.id]
+        if tenure.closed_by != "operator":
+            tenure.closed_by = actor
+        if tenure.reopening and not tenure.reopening.expired():
+            tenure.reopening.reschedule(session.now())
         closing = session.close(f"closed_by_{actor}", actor)
         if self.is_detached:
             self.forget(session)  # it is not to be resumed and reopened
@@ -160,9 +185,7 @@ class Registry:
 
     def _remove(self, session: Session) -> None:
         del self.sessions[session.id]
-        self._expiries.pop(session.id).cancel()
-        self.ended_by_operator.discard(session.id)
-        self._reopening_was_cut.discard(session.id)
+        self._tenures.pop(session.id).expiry.cancel()
         # From the end, since members mostly go in order.
         self.groups = {name: ids for name, ids in self.groups.items() if any(map(self.sessions.get, reversed(ids)))}
         self.commons.on_forgotten()

@@ -62,7 +62,7 @@ class Reopening:
 
     def _check_not_ended(self, session: Session) -> None:
         reason = session.close_reason
-        if session.id in self._registry.ended_by_operator:
+        if self._registry.was_ended_by_operator(session.id):
             reason = "closed_by_operator"
         elif session.now() >= _end_of_life(session):
             reason = "max_lifetime"

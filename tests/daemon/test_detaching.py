@@ -6,11 +6,11 @@ import signal
 
 import pytest
 
-from ntm.demo.switch import Switch, mac_row
+from ntm.demo.switch import PASSWORD, Switch, mac_row
 from tests.support.client import eventually, serving
 from tests.support.listing import listed, until_detached
 from tests.support.raw_client import raw_serving
-from tests.support.seat import run
+from tests.support.seat import piped, run
 
 
 @pytest.mark.parametrize("ending", [None, signal.SIGTERM, signal.SIGKILL])
@@ -81,10 +81,25 @@ async def test_a_resumed_session_keeps_its_entries_and_can_be_reopened(home, lab
     switch = Switch()
     async with serving(home) as ntm:
         terminal = await ntm.open(port := await lab.ssh(switch))
-    async with serving(home, XDG_STATE_HOME=str(home.path / ".local" / "state")) as ntm:
+    async with serving(home) as ntm:
         assert (await ntm.try_open(port)).keys["detached"] == terminal.id
         resumed = await ntm.resume(terminal.id)
         await resumed.write("enable")
         assert (await resumed.secret("net/enable")).lines[-1].endswith("#")
         assert (await resumed.write("exit")).state == "closed"
         assert (await resumed.call("reopen_session")).state == "prompt"
+
+
+async def test_a_telnet_session_is_resumed_and_reopened_under_a_watchers_eyes(home, lab):
+    port = await lab.telnetd(Switch(hostname="sw1", asks_login=True))
+    async with serving(home) as ntm:
+        terminal = await ntm.open(port, protocol="telnet", allow_telnet=True)
+    async with serving(home) as ntm, piped(home, "attach", "--all") as watcher:
+        resumed = await ntm.resume(terminal.id)
+        assert resumed.opening.keys["warning"] == "cleartext"
+        await watcher.shows("telnet demo@")
+        await resumed.write("exit")
+        assert (await resumed.call("reopen_session")).state == "prompt"
+        await resumed.write("show clock")
+        await watcher.shows("sw1>show clock")
+    assert PASSWORD not in watcher.text + ntm.everything_kept()

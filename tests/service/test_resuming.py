@@ -8,6 +8,7 @@ import pytest
 
 from ntm.demo.switch import PASSWORD, Switch, mac_row
 from ntm.policy.settings import Policy
+from ntm.service.hub import Hub
 from tests.support.lab import scripted
 from tests.support.virtual_link import DirectLink
 from tests.support.virtual_ntm import VirtualNtm, in_virtual_time
@@ -288,3 +289,30 @@ async def test_a_watcher_that_lags_across_a_reopening_gets_each_line_once(ntm):
         "[console",
         "show clock",
     ]
+
+
+@in_virtual_time
+async def test_a_program_that_is_just_starting_when_its_client_goes_is_ended(ntm):
+    link = DirectLink(Switch())
+
+    async def slow_dial(*_):
+        await asyncio.sleep(5)
+        return link
+
+    ntm.hub = Hub(slow_dial)
+    client = VirtualNtm(beside=ntm)
+    await cut_off(client.try_open(23, host="sw1"), 1)
+    await client.service.leave()
+    await asyncio.sleep(10)
+    assert closings(ntm) == ["cancelled"] and not link.is_open and ntm.hub.is_empty
+
+
+@pytest.mark.parametrize("closer", [None, "model", "operator"])
+@in_virtual_time
+async def test_a_reloaded_session_stays_to_be_reopened_unless_somebody_has_closed_it(ntm, closer):
+    terminal = await ntm.open(Switch(privileged=True))
+    await terminal.call("terminal_write_sensitive", data="reload")
+    assert (await terminal.write("")).state == "closed"
+    if closer:
+        await (terminal.close() if closer == "model" else ntm.hub.close(terminal.id))
+    assert (await (await ntm.successor()).call("open_session", resume=terminal.id)).is_error == bool(closer)
