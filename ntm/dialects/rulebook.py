@@ -51,6 +51,7 @@ class Rulebook:
             ("prompt", any_of(listed("prompts"), WHOLE)),
         ]
         self.is_not_prompt = dict(self._kinds)["other"].match
+        self.is_flashing_prompt = any_of(listed("flashing_prompts"), WHOLE).match
         self.is_one_key = any_of(listed("one_key_questions"), ENDING).search
         self.is_error = any_of(listed("errors"), OPENING).match
         self._glued_error = any_of(listed("errors"), r"(?<=[a-z\d.])(?: {{2,}}+)?(?:{})")

@@ -126,6 +126,7 @@ class Dialect(Section):
     family: Family = Family()
     prompts: list[str] = []
     not_prompts: list[str] = []
+    flashing_prompts: list[str] = []
     continuations: list[str] = []
     questions: list[str] = []
     one_key_questions: list[str] = []

@@ -60,9 +60,11 @@ def copy_of_echo_is_due(verdict: Verdict, scene: Scene) -> Verdict:
 def prompt_may_be_erased(verdict: Verdict, scene: Scene) -> Verdict:
     """A client that edits lines for a daemon draws its prompt again before it passes the line on."""
     exchange = scene.exchange
-    if scene.habits.flashes_prompt and exchange.echo.has_text and not exchange.reply:
-        return verdict.held(EDIT_S)
-    return verdict
+    if exchange.reply or not exchange.echo.has_text:
+        return verdict
+    if not exchange.has_erased_below_echo and scene.rules.is_flashing_prompt(exchange.label):
+        return verdict.doubted(DOUBT_S)
+    return verdict.held(EDIT_S) if scene.habits.flashes_prompt else verdict
 
 
 def line_was_typed_ahead(verdict: Verdict, scene: Scene) -> Verdict:

@@ -18,7 +18,7 @@ from ntm.dialogue.trail import Trail
 
 _ECHO_WITHIN = 4096  # characters at each end of a piece of output in which an echo is looked for
 _MAX_OWED_ECHOES = 8
-_ERASE_LINE = "\r\x1b[K"
+_ERASE = "\x1b[K"
 
 
 class Stage(Enum):
@@ -66,6 +66,7 @@ class Exchange:
         self.seems_unechoed = False  # the line of the input ended with nothing on it, and no message explains that
         self.was_stopped = False  # somebody has sent Ctrl-C during the reply, or has left its pager
         self.cut_prompt = ""  # the one that ended the reply, if a message may have left its start in the reply
+        self.has_erased_below_echo = False  # before any reply
         self._echo_line = ""
         self._has_flashed_prompt = False
 
@@ -127,7 +128,8 @@ class Exchange:
         """What is drawn and erased within one read shows in no line."""
         if self.label and not (self.reply or self.trail.messages):
             below_echo = text[:_ECHO_WITHIN] if self.has_ended_line else text[:_ECHO_WITHIN].partition("\n")[2]
-            self._has_flashed_prompt |= self.label + _ERASE_LINE in below_echo
+            self._has_flashed_prompt |= f"{self.label}\r{_ERASE}" in below_echo
+            self.has_erased_below_echo |= _ERASE in below_echo
 
     def skip_echo(self) -> None:
         self.stage = Stage.COPIED

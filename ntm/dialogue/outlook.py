@@ -85,6 +85,11 @@ class Outlook:
         return self.phase is Phase.ECHO and exchange.needs_echo and not seems_unechoed
 
     @property
+    def would_echo(self) -> bool:
+        """A live device would show at once whatever is typed now."""
+        return self.status.is_certain(State.PROMPT) and not self.never_echoes
+
+    @property
     def has_shown_input(self) -> bool:
         """The device has echoed all of the latest line, so that was no password."""
         return self._exchange.echo.has_begun and self._exchange.echo.is_complete

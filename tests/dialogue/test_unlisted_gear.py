@@ -140,13 +140,30 @@ async def test_a_silent_line_behind_a_port_menu_says_how_to_wake_it(ntm, menu, c
 
 @in_virtual_time
 async def test_a_prompt_that_is_drawn_and_erased_before_the_reply_ends_nothing(ntm):
-    whole = ["\r", b"show x\r\nbird> \r\x1b[Kfine\r\nbird> "]
-    parted = ["\r", b"disable none\r\nbird> ", 0.05, b"\r\x1b[Ksyntax error\r\nbird> "]
-    device = scripted(b"bird> ", *whole, *parted)
+    whole = ["\r", b"show x\r\nctl> \r\x1b[Kfine\r\nctl> "]
+    parted = ["\r", b"disable none\r\nctl> ", 0.05, b"\r\x1b[Ksyntax error\r\nctl> "]
+    device = scripted(b"ctl> ", *whole, *parted)
     terminal = await ntm.open(device)
     await terminal.write("show x")
     reply = await terminal.write("disable none\ndisable lab")
     assert (reply.keys.get("rejected"), device.received) == ("1", b"show x\rdisable none\r")
+
+
+@pytest.mark.parametrize("pause", [0.05, 0.6, 30])
+@in_virtual_time
+async def test_a_prompt_that_is_known_to_flash_ends_no_first_command(ntm, pause):
+    device = scripted(b"bird> ", "\r", b"disable none\r\nbird> ", pause, b"\r\x1b[Ksyntax error\r\nbird> ")
+    reply = await (await ntm.open(device)).write("disable none\ndisable lab")
+    assert reply.is_guess if pause > 1 else reply.keys.get("rejected") == "1"
+    assert device.received == b"disable none\r"
+
+
+@in_virtual_time
+async def test_a_flashing_prompt_ends_an_empty_reply_at_once_when_it_is_back(ntm):
+    terminal = await ntm.open(scripted(b"bird> ", "\r", b"show route\r\nbird> \r\x1b[Kbird> "))
+    with ntm.stopwatch() as watch:
+        reply = await terminal.write("show route")
+    assert (reply.state, reply.is_guess) == ("prompt", False) and watch.seconds <= 0.11
 
 
 @in_virtual_time

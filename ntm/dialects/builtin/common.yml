@@ -10,6 +10,7 @@ prompts:
   - 'admin:'
 config_prompts: ['[\w)] ?\(((?!standby|active|vty)[\w.:/+ ,-]+)\) ?[#>]$', '_(config[\w./:-]*)#$']
 renames: ['\s*(?:set )?(?:(?:deviceconfig )?system )?(?:host-?name|sysname|name(?<=system name)) +["'']?([\w.-]+)']
+flashing_prompts: ['bird>']
 not_prompts:
   - '\[(?i:ok|done|failed|error|success|up|down)\]'
   - '.*(?:<cr>|<\w+ [\w ]+>)'
