@@ -44,8 +44,8 @@ def open_on(ntm, lab, monkeypatch):
     monkeypatch.setattr(asyncssh.SSHServerConnection, handler, on_keepalive)
     ntm.home.set_policy("runtime: {keepalive_interval: 1}")
 
-    async def open_on(gear, *, as_jump_host=False, **arguments):
-        port = await lab.ssh(Switch(hostname="sw1"), server_factory=lambda: gear)
+    async def open_on(gear, *, as_jump_host=False, switch=None, **arguments):
+        port = await lab.ssh(switch or Switch(hostname="sw1"), server_factory=lambda: gear)
         if not as_jump_host:
             return await ntm.open(port, **arguments)
         jump = {"jump": f"{USER}@127.0.0.1:{port}", "jump_password_entry": "net/login"}
@@ -82,6 +82,20 @@ async def test_keepalives(each_ssh, ntm, lab, open_on):
         gear.answers = False
         assert await has_timed_out(terminal, culprit)
 
+    async def stays_while_it_works_on_a_key_in_silence():
+        switch = Switch(hostname="sw1")
+        switch.extra["show slow"] = lambda editor: editor.flush() or eventually(lambda: gear.keepalives >= 7)
+        terminal = await open_on(gear := Gear(answers=False), switch=switch)
+        await terminal.write("show slow", timeout=0.2)
+        assert (await terminal.write(key="ctrl-t", timeout=30)).state != "closed"
+        assert gear.keepalives >= 7
+
+    async def freezes_before_its_first_keepalive():
+        terminal = await open_on(gear := Gear(answers=True))
+        gear.connection._transport.pause_reading()  # its kernel still acknowledges
+        await terminal.write("show clock", timeout=0)
+        assert await has_timed_out(terminal, "the target")
+
     async def follows_the_users_config():
         spared = await open_on(gear := Gear(answers=False), host="off")
         assert await has_timed_out(await open_on(Gear(answers=False), host="own"), "server 127.0.0.1")
@@ -94,5 +108,7 @@ async def test_keepalives(each_ssh, ntm, lab, open_on):
         is_unplugged("the jump host", as_jump_host=True),
         stops_answering("the target"),
         stops_answering("the jump host", as_jump_host=True),
+        stays_while_it_works_on_a_key_in_silence(),
+        freezes_before_its_first_keepalive(),
         follows_the_users_config(),
     )

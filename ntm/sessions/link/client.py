@@ -78,8 +78,9 @@ class ClientLink:
 
     def write(self, data: bytes) -> None:
         if self._listener and self._stage is _Stage.CONNECTED:
-            self._line_end.before_input(self._listener.dialogue)
-            self._keepalive.note_input()
+            self._line_end.before_input(dialogue := self._listener.dialogue)
+            if dialogue.would_echo and data[:1] >= b" ":
+                self._keepalive.note_command()
         self._pty.write(data)
 
     def resize(self, columns: int, rows: int) -> None:

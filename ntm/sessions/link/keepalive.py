@@ -27,20 +27,18 @@ class _Pulse:
         self._habit = _Habit.UNKNOWN
         self._missed = self._missed_since_input = 0
 
-    def note_interval(self, packets: Packets, *, is_heard: bool, awaits_reply: bool) -> None:
+    def note_interval(self, packets: Packets, *, is_heard: bool, awaits_echo: bool) -> None:
         was_asked = self._missed or packets[_KEEPALIVE]
         if was_asked and any(packets[answer] for answer in _ANSWERS):
             self._habit = _Habit.ANSWERS
         elif is_heard and self._missed and self._habit is _Habit.UNKNOWN:
             self._habit = _Habit.IGNORES
         self._missed = 0 if is_heard else self._missed + packets[_KEEPALIVE]
-        self._missed_since_input = (
-            self._missed_since_input + packets[_KEEPALIVE] if awaits_reply and not is_heard else 0
-        )
+        self._missed_since_input = self._missed_since_input + packets[_KEEPALIVE] if awaits_echo and not is_heard else 0
 
     @property
     def has_stopped(self) -> bool:
-        """One that has not shown its habit yet must have ignored input as well."""
+        """One that has not shown its habit yet must have failed to echo a command as well."""
         telling = {_Habit.ANSWERS: self._missed, _Habit.UNKNOWN: self._missed_since_input, _Habit.IGNORES: 0}
         return telling[self._habit] >= MAX_MISSED
 
@@ -52,7 +50,7 @@ class Keepalive:
             index: _Pulse() for index, hop in enumerate(route.hops) if hop.ssh and not hop.ssh.has_own_keepalives
         }
         self._first_ssh = next((index for index, hop in enumerate(route.hops) if hop.ssh), 0)
-        self._has_output = self._awaits_reply = False
+        self._has_output = self._awaits_echo = False
         self._quiet_intervals = self._unacknowledged_intervals = 0
         self._watching: asyncio.Task[None] | None = None
 
@@ -65,11 +63,12 @@ class Keepalive:
             self._watching.cancel()
             self._watching = None
 
-    def note_input(self) -> None:
-        self._awaits_reply = True
+    def note_command(self) -> None:
+        """Not a password, an answer or a key, after which a live device may work in silence."""
+        self._awaits_echo = True
 
     def note_output(self) -> None:
-        self._has_output, self._awaits_reply = True, False
+        self._has_output, self._awaits_echo = True, False
 
     async def _watch(self, on_dead: Callable[[Hop], None]) -> None:
         while True:
@@ -86,7 +85,7 @@ class Keepalive:
         for index, packets in reversed(list(enumerate(self._logs.take_packets()))):
             is_heard |= any(direction == "receive" for direction, _ in packets)
             if pulse := self._pulses.get(index):
-                pulse.note_interval(packets, is_heard=is_heard, awaits_reply=self._awaits_reply)
+                pulse.note_interval(packets, is_heard=is_heard, awaits_echo=self._awaits_echo)
         self._quiet_intervals = 0 if is_heard else self._quiet_intervals + 1
 
     async def _is_cut_off(self) -> bool:
