@@ -88,6 +88,6 @@ async def _verbatim(files: dict[Path, Entry]) -> dict[Path, bytes]:
     sealer, texts = Sealer(), {}
     for path, entry in files.items():
         body = entry.body()
-        text = MaskedText(body.text, await sealer.unseal(body.sealed)).verbatim() if body.sealed else body.text
+        text = MaskedText(body.text, await sealer.unseal(body.sealed)).with_values() if body.sealed else body.text
         texts[path] = text.encode()
     return texts

@@ -36,7 +36,7 @@ class Masker:
         self._just_typed: tuple[str, ...] = ()  # hidden even if plain words, while their echo is due
         self._doubtful = ""  # finished lines that may end in the first part of a stored secret
         self._wrapped, self._sections, self._cuts = WrappedLines(), Sections(rules), Cuts()
-        self._marks = Marks()
+        self.marks = Marks()  # all finished lines pass through `taken_out` last
         self._finds: deque[tuple[str, str]] = deque(maxlen=_MAX_FINDS)
 
     @property
@@ -90,11 +90,11 @@ class Masker:
         return (len(before), len(before) + len(stand_in)) in spans
 
     def push(self, lines: str) -> str:
-        """Takes finished lines. Returns them masked, less any that the next line must settle. See `unmarked`."""
+        """Takes finished lines. Returns them masked, less any that the next line must settle. See `marks`."""
         if not lines:
             return ""
         values = self._values()
-        lines, self._doubtful = redaction.redact(self._doubtful + lines, values, self._marks.stand_in_for), ""
+        lines, self._doubtful = redaction.redact(self._doubtful + lines, values, self.marks.stand_in_for), ""
         if (start := redaction.wrapped_start(lines, values)) is not None:
             start = lines.rfind("\n", 0, start) + 1
             lines, self._doubtful = lines[:start], lines[start:]
@@ -111,10 +111,6 @@ class Masker:
         self._cuts.note_message("" if rest else first)
         shown += self._replace(first, spans, self._host) + "\n"
         return self._with_known_masked(shown + self._mask_each_alone(rest))
-
-    def unmarked(self, lines: str) -> tuple[str, list[tuple[int, str]]]:
-        """All finished lines pass through this last. It also tells the line and the value of each <redacted>."""
-        return self._marks.taken_out(lines)
 
     def release(self) -> str:
         """Returns the waiting lines, now that the device has shown that nothing continues them."""
@@ -141,7 +137,7 @@ class Masker:
             line = self._wrapped.first_text
         elif self._doubtful:
             line = self._doubtful[: redaction.wrapped_start(self._doubtful, values)].split("\n")[0]
-        line = redaction.redact(self.unmarked(line)[0], values)
+        line = redaction.redact(self.marks.taken_out(line)[0], values)
         line = line[: redaction.unfinished_start(line, values)]
         if known := self._vault.printed_by(self._host):
             line = line[: known.unfinished_start(line)]
@@ -194,10 +190,6 @@ class Masker:
         if value in self._values():
             return REDACTED
         return "" if may_grow and not self._vault.is_known(value) else self._token(value, None)
-
-    def marked(self, value: str) -> str:
-        """A <redacted> for `unmarked`."""
-        return self._marks.stand_in_for(value)
 
     def take_finds(self) -> list[tuple[str, str]]:
         """The latest finished lines that held a secret, unmasked, each with its value."""
@@ -275,7 +267,7 @@ class Masker:
             self._finds.append((joined, value))
             is_whole = (start, end) in own or look_of(value) is Look.RANDOM
             token = REDACTED if value in self._own else self._vault.token(value, self._host, is_sure=is_whole)
-            tokens.append(((start, end), self._marks.stand_in_for(value) if token == REDACTED else token))
+            tokens.append(((start, end), self.marks.stand_in_for(value) if token == REDACTED else token))
         return self._wrapped.finish(line, reversed(tokens)) + "\n"
 
     def _mask_each_alone(self, lines: str) -> str:

@@ -23,7 +23,7 @@ class Sealer:
         self._own: _Reference | None = None
         self._lock = asyncio.Lock()
 
-    async def seal(self, values: list[str]) -> dict[str, str] | None:
+    async def seal(self, values: list[str | None]) -> dict[str, str] | None:
         """None if the user has neither store."""
         async with self._lock:
             self._own = self._own or await self._new_key()
@@ -32,13 +32,13 @@ class Sealer:
         token = self._keys[self._own].encrypt(json.dumps(values).encode())
         return {"by": self._own[0], "key": self._own[1], "values": token.decode()}
 
-    async def unseal(self, sealed: dict[str, str]) -> list[str]:
+    async def unseal(self, sealed: dict[str, str]) -> list[str | None]:
         reference = sealed["by"], sealed["key"]
         try:
             async with self._lock:
                 if reference not in self._keys:
                     self._keys[reference] = Fernet(await _fetch_key(*reference))
-            values: list[str] = json.loads(self._keys[reference].decrypt(sealed["values"]))
+            values: list[str | None] = json.loads(self._keys[reference].decrypt(sealed["values"]))
         except (InvalidToken, ValueError):
             raise NtmError("credential_error", "The key of this saved output does not fit it. Save it again.") from None
         return values

@@ -76,6 +76,12 @@ def test_a_secret_is_hidden_however_it_is_drawn(name, split):
     assert_hidden(wire)
 
 
+def test_a_value_that_comes_together_with_a_name_that_is_drawn_after_it():
+    wire = started()
+    draw(wire, f"{at(2, 23)}{SECRET}{at(5)}other{at(2)}{NAME}{at(9)}")
+    assert_hidden(wire)
+
+
 @pytest.mark.parametrize("name", DRAWINGS)
 def test_those_drawings_show_it_when_masking_is_off(name):
     wire = started(masks=False)

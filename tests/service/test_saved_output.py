@@ -39,6 +39,18 @@ async def test_a_backup_is_sealed_on_disk_and_verbatim_when_exported(ntm, lab, s
     assert "Nothing is saved as .." in home.run("saved", "rm", "..").stderr
 
 
+@pytest.mark.parametrize("policy", ["", "defaults: {mask_device_secrets: false}"])
+async def test_text_that_looks_like_a_stand_in_is_saved_as_it_is(ntm, lab, switch, home, policy):
+    home.set_policy(policy)
+    switch.config += [f"banner <secret:{number}> and <redacted>" for number in range(1, 9)]
+    switch.config += ["username a password <redacted>", "username b password x<secret:1>y", f"alias {PASSWORD}"]
+    terminal = await ntm.open(await lab.ssh(switch))
+    assert "warning" not in (await terminal.write("show running-config", save_as="before")).keys
+    assert "".join(f"{line}\n" for line in switch.config[-11:]) in exported(home)["show_running-config.txt"]
+    switch.config[-3] = "username a password <secret:1>"
+    assert (await terminal.write("show running-config", diff_with="before")).keys["changed"] == "2"
+
+
 async def test_secrets_compare_by_their_values_across_restarts(home, lab, switch):
     port = await lab.ssh(switch)
     switch.config += [f"username a password {ENTRIES['net/new']}", f"username b password {PASSWORD}"]

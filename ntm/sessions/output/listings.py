@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ntm.masking.masked_text import MaskedText
 from ntm.masking.masker import Masker
 from ntm.masking.rules import mask_rules_of
-from ntm.masking.vault import REDACTED, TOKEN
+from ntm.masking.vault import TOKEN
 from ntm.pacing import paced
 from ntm.sessions.session import Session
 
@@ -32,16 +32,16 @@ async def with_all_secrets_masked(session: Session, command: str, output: Masked
     if session.policy.defaults.mask_device_secrets:
         return output
     masker = Masker(mask_rules_of(session.rules), session.approval.vault, session.device)
-    pieces = _FEW_LINES.finditer(f"{command}\n{output.verbatim()}")
+    pieces = _FEW_LINES.finditer(f"{command}\n{output.with_values(masker.marks.hiding)}")
     marked = "".join([masker.push(piece[0]) async for piece in paced(pieces)]) + masker.release()
-    text, redacted = masker.unmarked(marked.partition("\n")[2])
+    text, redacted = masker.marks.taken_out(marked.partition("\n")[2])
     return MaskedText(text, _hidden_in(session, text, (value for _, value in redacted)))
 
 
-def _hidden_in(session: Session, text: str, redacted: Iterator[str]) -> list[str]:
+def _hidden_in(session: Session, text: str, redacted: Iterator[str | None]) -> list[str | None]:
     vault = session.approval.vault
     return [
-        (vault.reveal(int(token[1]), session.device) or token[0]) if token[1] else next(redacted, REDACTED)
+        vault.reveal(int(token[1]), session.device) if token[1] else next(redacted, None)
         for token in TOKEN.finditer(text)
     ]
 

@@ -37,7 +37,7 @@ class MaskedStream:
         self.echo_line = 0  # the number of the line on which the latest echo ends
         self.output_line = 0  # and of the first line that can be output
         self.line_count: int = earlier.line_count if earlier else 0
-        self._redacted: deque[tuple[int, str]] = earlier._redacted if earlier else deque(maxlen=_MAX_REDACTED)
+        self._redacted: deque[tuple[int, str | None]] = earlier._redacted if earlier else deque(maxlen=_MAX_REDACTED)
         self._line = CursorLine("", "", 0, Role.OUTPUT)
         self._undrawn: list[str] = []  # lines that the replay has not had yet
         self._typed = Typed("", "", "", is_new=True, is_entered=True, is_secret=False)
@@ -139,7 +139,7 @@ class MaskedStream:
             self._masker.expect_echo_of(values)
             self._remember(values)
 
-    def redacted_in(self, lines: range) -> list[str]:
+    def redacted_in(self, lines: range) -> list[str | None]:
         """What each <redacted> of these lines hides; nothing if some have been forgotten."""
         if len(self._redacted) == _MAX_REDACTED and self._redacted[0][0] >= lines.start:
             return []
@@ -215,6 +215,7 @@ class MaskedStream:
 
     def _print(self, printed: Printed, prompt_length: PromptLength) -> None:
         lines, message_start = printed
+        lines = self._masker.marks.with_look_alikes_hidden(lines)
         if self._typed_secrets and len(lines) < _MAX_CHECKED_FOR_PIECES:
             lines = "".join(self._hide_pieces(line, prompt_length) + "\n" for line in lines.split("\n")[:-1])
         if message_start is None or (message_start and lines != printed.lines):
@@ -240,8 +241,10 @@ class MaskedStream:
     def _emit(self, lines: str) -> None:
         if lines:
             if screen := self._screen:
-                lines = "\n".join(screen.without_secrets(line, self._masker.marked) for line in lines.split("\n"))
-            lines, redacted = self._masker.unmarked(lines)
+                lines = "\n".join(
+                    screen.without_secrets(line, self._masker.marks.stand_in_for) for line in lines.split("\n")
+                )
+            lines, redacted = self._masker.marks.taken_out(lines)
             if redacted:
                 self._redacted.extend((self.line_count + 1 + offset, value) for offset, value in redacted)
             self._undrawn.append(lines)
