@@ -12,6 +12,7 @@ from mcp.server.runner import serve_loop
 
 from ntm import __version__, paths
 from ntm.server.handlers import Handlers
+from ntm.server.outbox import Outbox
 from ntm.server.replies import Reply
 from ntm.server.tools import TOOLS, input_schema
 from ntm.server.transport import streams_on
@@ -47,7 +48,7 @@ class _Progress:
             self._task.cancel()
 
 
-def build_server(service: Service, on_listed: Callable[[], None]) -> Server[Any]:
+def build_server(service: Service, outbox: Outbox, on_listed: Callable[[], None]) -> Server[Any]:
     handlers = Handlers(service)
 
     async def list_tools(_: Context, __: object) -> types.ListToolsResult:
@@ -73,6 +74,7 @@ def build_server(service: Service, on_listed: Callable[[], None]) -> Server[Any]
             reply = Reply(f"[error=internal_error]\nntm failed. {hint}", True)
         finally:
             progress.stop()
+        outbox.add(reply.on_lost)
         # The SDK checks this itself, and would only turn a CallToolResult back into it.
         return {"content": [{"type": "text", "text": reply.text}], "isError": reply.is_error, "resultType": "complete"}
 
@@ -111,9 +113,10 @@ async def serve_client(service: Service, stdin: int, stdout: int) -> None:
         await has_listed.wait()
         await service.warm_up()
 
-    server, warming_up = build_server(service, has_listed.set), asyncio.create_task(warm_up())
+    outbox = Outbox(stdout)
+    server, warming_up = build_server(service, outbox, has_listed.set), asyncio.create_task(warm_up())
     try:
-        async with streams_on(stdin, stdout) as stream:
+        async with streams_on(stdin, stdout, outbox) as stream:
             options = server.create_initialization_options()
             if await stream.opens_with_handshake():  # `run` would pass each request through one more queue
                 await serve_loop(server, stream, stream, lifespan_state={}, init_options=options)
@@ -121,3 +124,4 @@ async def serve_client(service: Service, stdin: int, stdout: int) -> None:
                 await server.run(stream, stream, options)
     finally:
         warming_up.cancel()
+        outbox.close()

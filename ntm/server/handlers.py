@@ -30,9 +30,10 @@ class Handlers:
         except NtmError as error:
             result = Result([Block(error=error)])
         reply = await asyncio.to_thread(compose, result) if len(result.blocks) > _FEW_BLOCKS else compose(result)
-        result.on_returned()  # nothing is awaited from here on, so a cancelled call leaves its output for the next
+        result.receipt.note_returned()  # nothing is awaited from here on, so a cancelled call leaves its output unread
         # Output was masked as it came. A message can quote a client's log or the model's own words.
-        return reply._replace(text=self._service.redacted(reply.text)) if reply.has_messages else reply
+        text = self._service.redacted(reply.text) if reply.has_messages else reply.text
+        return Reply(text, reply.is_error, reply.has_messages, result.receipt.note_lost)
 
     async def open_session(self, request: OpenRequest) -> Result:
         return await self._service.open(request)

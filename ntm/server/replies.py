@@ -1,5 +1,6 @@
 """The text of a reply: a status line first, since clients cut from the end, and never over the budget."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ class Reply(NamedTuple):
     text: str
     is_error: bool = False
     has_messages: bool = False
+    on_lost: Callable[[], None] = lambda: None
 
 
 def compose(result: Result) -> Reply:

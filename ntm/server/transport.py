@@ -11,14 +11,16 @@ from mcp import types
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
+from ntm.server.outbox import Outbox
+
 _MAX_MESSAGE_BYTES = 16 << 20
 
 
 class PipeStream:
     """Serves as the read stream and as the write stream."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader, self._writer = reader, writer
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, outbox: Outbox) -> None:
+        self._reader, self._writer, self._outbox = reader, writer, outbox
         self._first: SessionMessage | None = None
 
     async def opens_with_handshake(self) -> bool:
@@ -45,7 +47,9 @@ class PipeStream:
 
     async def send(self, item: SessionMessage, /) -> None:
         self._writer.write(item.message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
+        self._outbox.note_writing()
         await self._writer.drain()
+        self._outbox.note_written()  # not after a failure, or if the call is cancelled
 
     async def aclose(self) -> None:
         """`streams_on` closes the pipes."""
@@ -87,7 +91,7 @@ def _refusal_of(line: str) -> types.JSONRPCError | None:
 
 
 @contextlib.asynccontextmanager
-async def streams_on(stdin: int, stdout: int) -> AsyncIterator[Any]:
+async def streams_on(stdin: int, stdout: int, outbox: Outbox) -> AsyncIterator[Any]:
     """They are pipes or sockets, and stay the caller's to close."""
     loop, reader = asyncio.get_running_loop(), asyncio.StreamReader(_MAX_MESSAGE_BYTES)
     with contextlib.ExitStack() as cleanup:
@@ -100,7 +104,7 @@ async def streams_on(stdin: int, stdout: int) -> AsyncIterator[Any]:
         )
         cleanup.callback(_abort, outgoing)
         outgoing.set_write_buffer_limits(0)  # so that a reply has left when its call ends
-        yield PipeStream(reader, asyncio.StreamWriter(outgoing, protocol, None, loop))
+        yield PipeStream(reader, asyncio.StreamWriter(outgoing, protocol, None, loop), outbox)
 
 
 def _abort(transport: asyncio.WriteTransport) -> None:

@@ -11,6 +11,7 @@ from ntm.pacing import gather_paced, paced
 from ntm.service.comparing import compared
 from ntm.service.file_report import file_report
 from ntm.service.keeping import Baseline
+from ntm.service.receipts import Receipt
 from ntm.service.results import Block, Result, Standing
 from ntm.sessions.outcome import Outcome
 from ntm.sessions.output import excerpt, search
@@ -48,20 +49,14 @@ async def result_of(outcomes: list[Outcome], group: str | None, view: View = _PL
     if not view.is_plain:
         selections = await gather_paced(lambda outcome: _selection(outcome, view), outcomes)
 
-    def mark_read() -> None:
-        for outcome in outcomes:
-            if outcome.session and outcome.position:
-                outcome.session.unread.mark_read(outcome.position)
-                outcome.session.intent.note_told(outcome.order_number)
-
     if not group:
-        return Result([_block(outcomes[0], selections[0], False)], None, mark_read)
+        return Result([_block(outcomes[0], selections[0], False)], None, Receipt(outcomes))
     blocks = []
     async for outcome, selection in paced(zip(outcomes, selections, strict=True)):
         blocks.append(block := _block(outcome, selection, True))
         if outcome.session and block.excerpt:
             block.answer = await _answer(outcome.session, block.excerpt, block.ends_in_prompt)
-    return Result(blocks, group, mark_read)
+    return Result(blocks, group, Receipt(outcomes))
 
 
 async def _selection(outcome: Outcome, view: View) -> Excerpt | None:

@@ -1,11 +1,12 @@
 """What the service returns. It holds no session."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from ntm.errors import NtmError
+from ntm.service.receipts import Receipt
 from ntm.sessions.output.excerpt import Excerpt
 
 DEFAULT_MAX_BYTES = 40_000
@@ -38,7 +39,7 @@ class Block:
 class Result(NamedTuple):
     blocks: list[Block]
     group: str | None = None
-    on_returned: Callable[[], None] = lambda: None  # only then does its output count as read
+    receipt: Receipt = Receipt()
 
 
 class Summary(NamedTuple):

@@ -1,15 +1,21 @@
 """Real clients go in mid-call, and others go on where they left off."""
 
 import asyncio
+import json
+import os
 import re
+import select
 import signal
+import socket
+from subprocess import PIPE
 
 import pytest
 
 from ntm.demo.switch import PASSWORD, Switch, mac_row
 from tests.support.client import eventually, serving
+from tests.support.home import NTM
 from tests.support.listing import listed, until_detached
-from tests.support.raw_client import raw_serving
+from tests.support.raw_client import GREETING, raw_serving
 from tests.support.seat import piped, run
 
 
@@ -65,6 +71,38 @@ async def test_a_command_runs_on_and_all_its_output_is_delivered(home, lab, swit
         resumed = await ntm.resume(terminal.id)
         assert resumed.opening.lines == ["show slow", mac_row(0), mac_row(1), "sw1#"]
         assert not (await listed(home))[terminal.id]["detached"]
+
+
+def request(method, params):
+    return json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode() + b"\n"
+
+
+@pytest.mark.parametrize("make_channel", [os.pipe, lambda: [end.detach() for end in socket.socketpair()]])
+@pytest.mark.parametrize("is_taken", [False, True])
+async def test_a_reply_counts_as_read_only_if_the_client_took_it(home, lab, switch, make_channel, is_taken):
+    async with serving(home) as ntm:
+        terminal = await ntm.open(await lab.ssh(switch))
+    await until_detached(home, terminal.id)
+    ours, its = make_channel()
+    front = await asyncio.create_subprocess_exec(NTM, "serve", env=home.environment, stdin=PIPE, stdout=its)
+    os.close(its)
+    with os.fdopen(ours, "rb", buffering=0) as replies:
+
+        async def ask(method, params, *, takes_reply=True):
+            front.stdin.write(request(method, params))
+            await asyncio.to_thread(select.select, [replies], [], [], 20)
+            return takes_reply and replies.readline()
+
+        await ask("initialize", GREETING)
+        await ask("tools/call", {"name": "open_session", "arguments": {"resume": terminal.id}})
+        arguments = {"session_id": terminal.id, "data": "show mac address-table 3"}
+        await ask("tools/call", {"name": "terminal_write", "arguments": arguments}, takes_reply=is_taken)
+        waiting = {"name": "terminal_read", "arguments": {"session_id": terminal.id, "wait_for": "never"}}
+        front.stdin.write(request("tools/call", waiting))  # its last answer is lost as well
+    front.stdin.close()
+    await front.wait()
+    async with serving(home) as ntm:
+        assert (mac_row(2) in (await ntm.resume(terminal.id)).opening.lines) != is_taken
 
 
 async def test_the_new_policy_judges_the_addresses_of_a_name(home, lab):

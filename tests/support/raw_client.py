@@ -10,7 +10,7 @@ from types import SimpleNamespace
 from tests.support.client import Ntm
 from tests.support.home import NTM, Home
 
-_GREETING = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+GREETING = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
 
 
 class RawClient:
@@ -21,7 +21,7 @@ class RawClient:
         self._reading = asyncio.create_task(self._read())
 
     async def greet(self) -> None:
-        await self._ask("initialize", _GREETING)
+        await self._ask("initialize", GREETING)
         self._send(method="notifications/initialized")
 
     async def call_tool(self, name: str, arguments: dict) -> SimpleNamespace:

@@ -21,9 +21,15 @@ class Intent:
         if progress.sent:
             self._untold = progress
 
-    def note_told(self, order_number: int) -> None:
-        if self._untold and self._untold.order_number == order_number:
-            self._untold = None
+    def note_told(self, order_number: int) -> Progress | None:
+        """Returns what the reply tells of."""
+        if not (self._untold and self._untold.order_number == order_number):
+            return None
+        told, self._untold = self._untold, None
+        return told
+
+    def note_reply_lost(self, told: Progress | None) -> None:
+        self._untold = self._untold or told
 
     def note_cancelled(self, order: Write, unsaved: str | None) -> None:
         if self._untold and self._untold.order_number == order.called_at:

@@ -42,6 +42,11 @@ class Unread:
             self._shown = {sight: at for sight, at in self._shown.items() if sight.inputs >= position.sight.inputs}
             self._shown[position.sight] = next_moment()
 
+    def rewind(self, start: int, shown_tail: str) -> None:
+        """The replies since then never reached the model."""
+        self.start, self.shown_tail = start, shown_tail
+        self._shown = {}
+
     def skip_to(self, line: int) -> range:
         """Returns the lines that are passed over."""
         skipped = range(self.start, line)
