@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
+from ntm.finder import Finder
 from ntm.masking.spans import Span
 from ntm.masking.vault import REDACTED, is_plain_word
 
@@ -32,6 +33,8 @@ def _forms(value: str) -> list[str]:
 
 
 def redact(text: str, values: tuple[str, ...], stand_in: Callable[[str], str] = lambda _: REDACTED) -> str:
+    if not (values and _finder_of_ends(values).finds_any_in(text)):
+        return text
     for start, end, value in _ends(values):
         if start in text or end in text:
             text = _pattern(value).sub(lambda found: stand_in(found[0]), text)
@@ -49,6 +52,11 @@ def _ends(values: tuple[str, ...]) -> list[tuple[str, str, str]]:
     """One line break leaves one of a value's ends whole, and `in` is much faster than the pattern."""
     halves = {value: max(1, min(len(value) // 2, 16)) for value in sorted(values, key=len, reverse=True)}
     return [(value[:half].strip(), value[-half:].strip(), value) for value, half in halves.items()]
+
+
+@lru_cache(maxsize=16)
+def _finder_of_ends(values: tuple[str, ...]) -> Finder:
+    return Finder(half for start, end, _ in _ends(values) for half in (start, end))
 
 
 def redact_pieces(text: str, values: Iterable[str]) -> str:

@@ -8,6 +8,7 @@ the parser.
 import re
 from collections.abc import Callable
 
+from ntm.finder import Finder
 from ntm.screen.line import Line
 
 MAX_LINE = 8000  # longer lines are broken, so that any one line fits in a reply
@@ -24,6 +25,7 @@ _UNFINISHED = re.compile(rf"(?:{_STRING_BODY}\x1b?|\x1b\[[0-?]{{0,64}}+[ -/]{{0,
 COLOUR = re.compile(r"\x1b\[[0-9;]{0,64}m")
 _COLOUR_OR_ERASE = re.compile(r"\x1b\[(?:[0-9;]{0,64}m|0?K)")  # at the end of a line there is nothing to erase
 _RETURN_IN_LINE = re.compile(r"\r(?!\n)(?<=[^\r\n]\r)\r*+(?!\n)")  # at either end of a line, CR changes nothing
+_BLANK_AT_LINE_END = Finder([" \n"])
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _CONTROL_BYTES = bytes([*range(0x09), *range(0x0B, 0x20), 0x7F])
 _CONTROLS_AS_NUL = bytes.maketrans(_CONTROL_BYTES, bytes(len(_CONTROL_BYTES)))
@@ -120,7 +122,7 @@ class Renderer:
         if (plain := as_plain_lines(text)) and not _has_overlong_line(plain):
             if self._top < self._rows - 1:
                 self._top = min(self._rows - 1, self._top + plain.count("\n", 0, self._rows * MAX_LINE))
-            if plain.rfind(" \n") >= 0:  # backwards, since a table's many blanks slow the forward search
+            if _BLANK_AT_LINE_END.finds_any_in(plain):
                 plain = "\n".join([line.rstrip(" ") for line in plain.split("\n")])
             self._finished.append(plain)
         elif len(text) > 2048 and (middle := text.find("\n", len(text) // 2, -1) + 1):
