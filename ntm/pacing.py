@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 STRETCH_S = 0.003  # of work without a break
-_AT_A_TIME = 10
+_AT_A_TIME = 5
 
 
 async def paced(items: Iterable[T]) -> AsyncIterator[T]:

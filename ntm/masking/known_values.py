@@ -5,27 +5,29 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, BytesAhoCorasick
 
+from ntm.finder import as_bytes
 from ntm.masking.spans import Span
 
 _ANCHOR = 8  # characters of a value that are searched for, which bounds the memory for each
 _TELLING = 3
 _UNMISTAKABLE = 12
+_MAX_BATCH = 4096  # anchors; building a larger search would hold up every session
 _LAST_WORD = re.compile(r"\S{1,256}$")
 
 
 class _Batch(NamedTuple):
     anchors: list[str]
-    search: AhoCorasick
+    search: BytesAhoCorasick
 
 
 class KnownValues:
     def __init__(self) -> None:
-        self._by_anchor: dict[str, set[str]] = {}
+        self._by_anchor: dict[str, dict[str, None]] = {}  # unlike a set, the garbage collector passes these over
         self._starts: defaultdict[str, int] = defaultdict(int)
         self._new: list[str] = []
-        self._batches: list[_Batch] = []  # each at most half of the one before, so that few are ever built again
+        self._batches: list[_Batch] = []  # the oldest first; small ones are merged, so that few are ever built again
 
     def __bool__(self) -> bool:
         return bool(self._by_anchor)
@@ -36,16 +38,16 @@ class KnownValues:
     def add(self, value: str) -> None:
         anchor = value[:_ANCHOR]
         if values := self._by_anchor.get(anchor):
-            values.add(value)
+            values[value] = None
         else:
-            self._by_anchor[anchor] = {value}
+            self._by_anchor[anchor] = {value: None}
             self._starts[anchor[:_TELLING]] += 1
             self._new.append(anchor)
 
     def discard(self, value: str) -> None:
         anchor = value[:_ANCHOR]
         if values := self._by_anchor.get(anchor):
-            values.discard(value)
+            values.pop(value, None)
             if not values:
                 del self._by_anchor[anchor]
                 self._starts[anchor[:_TELLING]] -= 1
@@ -53,10 +55,11 @@ class KnownValues:
     def find(self, text: str) -> Iterator[Span]:
         """Not inside a longer word or number, which is something else."""
         self._index_new()
-        anchors = [anchor for batch in self._batches for anchor in batch.search.find_matches_as_strings(text, True)]
-        if not anchors:
+        data = as_bytes(text)
+        matches = [(batch, batch.search.find_matches_as_indexes(data, True)) for batch in self._batches]
+        if not (found := list({batch.anchors[index] for batch, own in matches for index, _, _ in own})):
             return
-        for index, start, _ in AhoCorasick(found := list(set(anchors))).find_matches_as_indexes(text, True):
+        for index, start, _ in AhoCorasick(found).find_matches_as_indexes(text, True):
             for value in self._by_anchor.get(found[index], ()):
                 end = start + len(value)
                 is_inside_word = text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()
@@ -79,7 +82,16 @@ class KnownValues:
 
     def _index_new(self) -> None:
         anchors, self._new = self._new, []
-        while anchors and self._batches and len(self._batches[-1].anchors) < 2 * len(anchors):
-            anchors += self._batches.pop().anchors
-        if anchors := [anchor for anchor in anchors if anchor in self._by_anchor]:
-            self._batches.append(_Batch(anchors, AhoCorasick(anchors)))
+        while anchors and self._batches and self._batches[0].anchors[-1] not in self._by_anchor:
+            anchors += self._live(self._batches.pop(0).anchors)  # the vault forgets the oldest first
+        while self._batches and _should_merge(len(self._batches[-1].anchors), len(anchors)):
+            anchors = self._batches.pop().anchors + anchors
+        if anchors := self._live(anchors):
+            self._batches.append(_Batch(anchors, BytesAhoCorasick(map(as_bytes, anchors))))
+
+    def _live(self, anchors: list[str]) -> list[str]:
+        return list(filter(self._by_anchor.__contains__, anchors))
+
+
+def _should_merge(earlier: int, later: int) -> bool:
+    return earlier < 2 * later and earlier + later <= _MAX_BATCH

@@ -4,7 +4,6 @@ import itertools
 import re
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ntm.masking.known_values import KnownValues
 
@@ -22,19 +21,14 @@ def is_plain_word(value: str) -> bool:
     return len(value) < 5 or value.isdigit() or (value.isalpha() and value[1:].islower())
 
 
-@dataclass(slots=True)
-class _Printed:
-    number: int
-    hosts: set[str]
-
-
 class Vault:
     def __init__(self, numbers: Iterator[int] | None = None) -> None:
         """Vaults between which a session may pass share their `numbers`, so that none means two values."""
         self._numbers = numbers or itertools.count(1)
         self._stored: set[str] = set()
         self.distinctive: tuple[str, ...] = ()  # the stored values that are hidden everywhere
-        self._printed: dict[str, _Printed] = {}
+        self._printed: dict[str, int] = {}  # with its number
+        self._hosts: dict[str, dict[str, None]] = {}  # by value; unlike a set, the garbage collector passes these over
         self._values: dict[int, str] = {}
         self._by_host: dict[str, KnownValues] = {}
         self._by_age: deque[int] = deque()
@@ -62,12 +56,12 @@ class Vault:
             return value
         if value in self._stored or "<redacted" in value:
             return REDACTED
-        entry = self._printed.get(value) or self._remember(value, next(self._numbers))
+        number = self._printed.get(value) or self._remember(value, next(self._numbers))
         if printed_by:
-            entry.hosts.add(printed_by)
+            self._hosts[value][printed_by] = None
             if is_sure and not is_plain_word(value):
                 self._known_values(printed_by).add(value)
-        return f"<secret:{entry.number}>"
+        return f"<secret:{number}>"
 
     def printed_by(self, host: str) -> KnownValues | None:
         """The values that stay masked wherever this host prints them."""
@@ -76,7 +70,7 @@ class Vault:
     def reveal(self, number: int, host: str) -> str | None:
         """The value behind a number, but only for a host that printed it."""
         value = self._values.get(number, "")
-        return value if value in self._printed and host in self._printed[value].hosts else None
+        return value if host in self._hosts.get(value, ()) else None
 
     def absorb(self, other: "Vault", host: str) -> None:
         """Takes what a session with this host needs of its earlier vault. The numbers that it has shown still work."""
@@ -84,8 +78,9 @@ class Vault:
             self.add_stored(stored)
         for number in other._values:
             if value := other.reveal(number, host):
-                entry = self._printed.get(value) if number in self._values else None
-                (entry or self._remember(value, number)).hosts.add(host)
+                if not (number in self._values and value in self._printed):
+                    self._remember(value, number)
+                self._hosts[value][host] = None
         for value in other.printed_by(host) or ():
             self._known_values(host).add(value)
 
@@ -94,20 +89,21 @@ class Vault:
             self._by_host[host] = KnownValues()
         return self._by_host[host]
 
-    def _remember(self, value: str, number: int) -> _Printed:
+    def _remember(self, value: str, number: int) -> int:
         self._size += len(value) + _ENTRY_COST
         while self._size > _MAX_PRINTED_CHARACTERS:
             self._forget_oldest()
         self._values[number] = value
         self._by_age.append(number)
-        return self._printed.setdefault(value, _Printed(number, set()))
+        self._hosts.setdefault(value, {})
+        return self._printed.setdefault(value, number)
 
     def _forget_oldest(self) -> None:
         """Numbers are never reused, so a forgotten one is refused and cannot mean something else."""
         value = self._values.pop(self._by_age.popleft())
         self._size -= len(value) + _ENTRY_COST
-        entry = self._printed.pop(value, None)  # gone already, if it had two numbers
-        for host in entry.hosts & self._by_host.keys() if entry else ():
+        self._printed.pop(value, None)  # gone already, if it had two numbers
+        for host in self._hosts.pop(value, {}).keys() & self._by_host.keys():
             self._by_host[host].discard(value)
             if not self._by_host[host]:
                 del self._by_host[host]

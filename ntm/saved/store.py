@@ -6,11 +6,13 @@ import re
 import shutil
 import time
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
+
+from pydantic_core import from_json, to_json
 
 from ntm import paths
 from ntm.errors import NtmError
@@ -62,7 +64,7 @@ class Entry:
 
     def body(self) -> Body:
         try:
-            return Body(**json.loads(self.path.read_bytes().partition(b"\n")[2]))
+            return Body(**from_json(self.path.read_bytes().partition(b"\n")[2]))
         except (OSError, ValueError, TypeError):
             raise _damaged(self.path) from None
 
@@ -113,8 +115,9 @@ class Store:
         path = folder / f"{max(time.time_ns(), latest + 1):020}-{os.getpid()}.json"
         draft = path.with_name(f".{path.name}")
         try:
-            with open(paths.open_private(draft), "w") as file:
-                file.write(f"{json.dumps(header)}\n{json.dumps(asdict(body))}\n")
+            with open(paths.open_private(draft), "wb") as file:
+                # json.dumps would keep every other thread waiting for five times as long.
+                file.writelines([json.dumps(header).encode(), b"\n", to_json(body), b"\n"])
                 file.flush()
                 os.fsync(file.fileno())
             draft.rename(path)

@@ -11,7 +11,7 @@ from ntm.sessions.input.tokens import expand_secrets
 from ntm.sessions.input.write_order import Write
 from ntm.sessions.session import Session
 
-LINES_AT_A_TIME = 200
+LINES_AT_A_TIME = 50
 _KEYS_A_PAGER_MAY_TAKE = 8
 
 

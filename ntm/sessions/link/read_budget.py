@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from ntm.pacing import STRETCH_S
 
-_FIRST_BATCH, _LEAST_BATCH, _MOST_BATCH = 1 << 13, 1 << 12, 1 << 17
+_LEAST_BATCH, _MOST_BATCH = 1 << 11, 1 << 18  # the least is one read
 
 
 class _Turn:
@@ -25,7 +25,7 @@ class ReadBudget:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._turn = _turns.setdefault(self._loop, _Turn())
-        self.batch_bytes = _FIRST_BATCH
+        self.batch_bytes = _LEAST_BATCH
 
     @property
     def is_spent(self) -> bool:
@@ -34,7 +34,7 @@ class ReadBudget:
 
     def note_input(self) -> None:
         """A config full of secrets takes fifty times as long as a table."""
-        self.batch_bytes = _FIRST_BATCH
+        self.batch_bytes = _LEAST_BATCH
 
     def note_batch(self, size: int, seconds: float) -> None:
         was_spent = self.is_spent

@@ -1,6 +1,7 @@
 """What differs between two outputs of one command, as rows for a reply."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from ntm.sessions.output.edits import changes
 from ntm.sessions.output.excerpt import MAX_LINES
 from ntm.sessions.output.patterns import Pattern
 
+_SPLIT_AT_A_TIME = 1 << 18
 _MATCH_S = 5.0  # for all the lines
 
 
@@ -28,7 +30,7 @@ class Difference(NamedTuple):
 
 class _Side(NamedTuple):
     shown: list[str]
-    places: list[int]  # of the lines that take part
+    places: Sequence[int]  # of the lines that take part
     keys: list[str]  # what is compared of those
 
 
@@ -62,13 +64,25 @@ class _Hunk(NamedTuple):
 
 
 def _side(text: MaskedText, comparable: str, narrowing: Narrowing, deadline: float) -> _Side:
-    shown, keys = text.text.split("\n")[:-1], comparable.split("\n")[:-1]
+    shown = _lines_of(text.text)
+    keys = _lines_of(comparable) if text.hidden else shown
     if not narrowing.ignore:
-        return _Side(shown, list(range(len(keys))), keys)
+        return _Side(shown, range(len(keys)), keys)
     kept = [_without_ignored(key, narrowing.ignore, deadline) for key in keys]
     # A line of which nothing is left may come or go.
     places = [index for index, key in enumerate(kept) if key.strip() or key == keys[index]]
     return _Side(shown, places, [kept[index] for index in places])
+
+
+def _lines_of(text: str) -> list[str]:
+    """A piece at a time, since no other thread runs during a split."""
+    lines: list[str] = []
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _SPLIT_AT_A_TIME) + 1 or len(text)
+        lines += text[start:end].split("\n")[:-1]
+        start = end
+    return lines
 
 
 def _without_ignored(key: str, ignore: Pattern, deadline: float) -> str:

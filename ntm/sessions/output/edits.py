@@ -1,8 +1,8 @@
 """Which lines differ between two texts, in about linear time."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 Change = tuple[range, range]  # lines that went, and lines that came in their place
 _Match = tuple[int, int, int]  # where equal lines start on each side, and how many there are
@@ -11,8 +11,11 @@ _EDITS_AT_A_TIME = 100  # the search grows with the square of this; more edits a
 
 def changes(old: list[str], new: list[str]) -> Iterator[Change]:
     """Lines that occur once on each side anchor the comparison, and Myers' search fills the gaps."""
-    old_start = new_start = 0
-    for old_stop, new_stop in [*_anchors(old, new), (len(old), len(new))]:
+    old_start = new_start = head = _equal_run(old, new, 0, 0)
+    tail = _equal_run(old[head:][::-1], new[head:][::-1], 0, 0)
+    old_end, new_end = len(old) - tail, len(new) - tail
+    anchors = ((x + head, y + head) for x, y in _anchors(old[head:old_end], new[head:new_end]))
+    for old_stop, new_stop in chain(anchors, [(old_end, new_end)]):
         if old_stop > old_start or new_stop > new_start:
             yield from _changes_in_gap(old, new, range(old_start, old_stop), range(new_start, new_stop))
         old_start, new_start = old_stop + 1, new_stop + 1
@@ -72,20 +75,27 @@ def _equal_run(old: list[str], new: list[str], x: int, y: int) -> int:
     return count
 
 
-def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+def _anchors(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
     """The longest run, in order on both sides, of lines that are unique on both."""
-    old_counts, new_counts = Counter(old), Counter(new)
-    places = {line: index for index, line in enumerate(old) if old_counts[line] == 1}
-    pairs = [(places[line], index) for index, line in enumerate(new) if new_counts[line] == 1 and line in places]
+    old_places, new_places = _places(old), _places(new)
+    shared = [line for line in new if new_places[line] >= 0 and old_places.get(line, -1) >= 0]
     tops: list[int] = []
-    top_pairs: list[int] = []
+    top_lines: list[int] = []
     previous: list[int] = []
-    for index, (place, _) in enumerate(pairs):
-        pile = bisect_left(tops, place)
-        previous.append(top_pairs[pile - 1] if pile else -1)
-        tops[pile : pile + 1], top_pairs[pile : pile + 1] = [place], [index]
-    anchors, index = [], top_pairs[-1] if top_pairs else -1
+    for index, line in enumerate(shared):
+        pile = bisect_left(tops, place := old_places[line])
+        previous.append(top_lines[pile - 1] if pile else -1)
+        tops[pile : pile + 1], top_lines[pile : pile + 1] = [place], [index]
+    run, index = [], top_lines[-1] if top_lines else -1
     while index >= 0:
-        anchors.append(pairs[index])
+        run.append(shared[index])
         index = previous[index]
-    return anchors[::-1]
+    return ((old_places[line], new_places[line]) for line in reversed(run))
+
+
+def _places(lines: list[str]) -> dict[str, int]:
+    """-1 for a line that is repeated. Unlike a Counter, this loop lets other threads run."""
+    places: dict[str, int] = {}
+    for index, line in enumerate(lines):
+        places[line] = -1 if line in places else index
+    return places
