@@ -52,8 +52,8 @@ class Audit:
         except FileNotFoundError:
             file = paths.open_private(self._path)
         try:
-            has_lock, status = _try_lock(file), os.fstat(file)
-            if has_lock and status.st_size >= self._rotate_bytes:
+            status = os.fstat(file)
+            if status.st_size >= self._rotate_bytes and _try_lock(file):
                 self._rotate(status)
                 return False
             if (written := os.write(file, line)) < len(line):

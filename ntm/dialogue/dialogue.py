@@ -69,7 +69,8 @@ class Dialogue(Outlook):
         self.replied_at = now  # when the device last printed something, other than after its prompt
         self._judge(now)
 
-    def received(self, text: str, now: float) -> list[Event]:
+    def received(self, text: str, now: float, *, goes_on: bool = False) -> list[Event]:
+        """If it `goes_on`, more has come already, so the device has not stopped here whatever the line shows."""
         screen = self._screen
         self._silence.note_bytes(len(text), now, continues_line=bool(screen.line) and not text.startswith("\r\n"))
         if self.phase is not Phase.READY:
@@ -88,7 +89,7 @@ class Dialogue(Outlook):
             self._events.append(Drawn(line, piece, lines, screen.edited, is_jump=index % 2 == 1))
         if answer := screen.take_answers():
             self._events.append(Queried(answer))
-        return self._judge(now)
+        return self._keep_running(now) if goes_on else self._judge(now)
 
     def sent(self, what: Input, now: float) -> list[Event]:
         was_at_bare_prompt = self._is_at_bare_prompt
@@ -101,8 +102,7 @@ class Dialogue(Outlook):
         self._silence.note_input(now)
         self._line_when_sent = self._screen.line
         if was_at_bare_prompt and self.phase is Phase.ECHO:  # no rule can fire before the device has said something
-            self.status, self.verdict, self.deadline = RUNNING, NOT_YET, inf
-            return self.tick(now)
+            return self._keep_running(now)
         return self._judge(now)
 
     def resized(self, size: Size) -> None:
@@ -247,6 +247,10 @@ class Dialogue(Outlook):
     def _continues_prompt(self, lines: str) -> bool:
         line = lines[: lines.index("\n")]
         return 0 < self._prompts.length_in(line) < len(line)
+
+    def _keep_running(self, now: float) -> list[Event]:
+        self.status, self.verdict, self.deadline = RUNNING, NOT_YET, inf
+        return self.tick(now)
 
     def _judge(self, now: float) -> list[Event]:
         scene = self._scene()

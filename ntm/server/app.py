@@ -8,7 +8,9 @@ from typing import Any
 
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
+from mcp.server.context import CallNext, HandlerResult
 from mcp.server.runner import serve_loop
+from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from ntm import __version__, paths
 from ntm.server.handlers import Handlers
@@ -48,6 +50,11 @@ class _Progress:
             self._task.cancel()
 
 
+def _has_shaken_hands(context: Context) -> bool:
+    """Later versions of the protocol have no handshake, and the SDK adds fields to each of their replies."""
+    return context.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS and context.session.client_params is not None
+
+
 def build_server(service: Service, outbox: Outbox, on_listed: Callable[[], None]) -> Server[Any]:
     handlers = Handlers(service)
 
@@ -64,19 +71,31 @@ def build_server(service: Service, outbox: Outbox, on_listed: Callable[[], None]
         ]
         return types.ListToolsResult(tools=tools)
 
-    async def call_tool(context: Context, params: types.CallToolRequestParams) -> Any:
-        progress = _Progress(context)
+    async def answer(context: Context, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        progress = _Progress(context) if context.meta else None  # a client asks for it there
         try:
-            reply = await handlers.call(params.name, params.arguments or {})
+            reply = await handlers.call(name, arguments)
         except Exception:
-            logging.exception("%s failed", params.name)
+            logging.exception("%s failed", name)
             hint = f"Check the session with terminal_read before you resend. The details are in {paths.log_file()}."
             reply = Reply(f"[error=internal_error]\nntm failed. {hint}", True)
         finally:
-            progress.stop()
+            if progress:
+                progress.stop()
         outbox.add(reply.on_lost)
+        return {"content": [{"type": "text", "text": reply.text}], "isError": reply.is_error}
+
+    async def call_tool(context: Context, params: types.CallToolRequestParams) -> Any:
         # The SDK checks this itself, and would only turn a CallToolResult back into it.
-        return {"content": [{"type": "text", "text": reply.text}], "isError": reply.is_error, "resultType": "complete"}
+        return await answer(context, params.name, params.arguments or {}) | {"resultType": "complete"}
+
+    async def call_plainly(ctx: Context, call_next: CallNext) -> HandlerResult:
+        """The SDK would check a call twice and its reply once, although each tool checks its own arguments."""
+        if ctx.method == "tools/call" and _has_shaken_hands(ctx):
+            match ctx.params:
+                case {"name": str(name), "arguments": dict(arguments)}:
+                    return await answer(ctx, name, arguments)
+        return await call_next(ctx)
 
     async def list_resources(_: Context, __: object) -> types.ListResourcesResult:
         guide = types.Resource(
@@ -101,7 +120,9 @@ def build_server(service: Service, outbox: Outbox, on_listed: Callable[[], None]
         on_list_resources=list_resources,
         on_read_resource=read_resource,
     )
-    server.middleware.clear()  # tracing, which would be one more place for a call's arguments to go
+    server.middleware[:] = [
+        call_plainly
+    ]  # in place of tracing, which would be one more place for a call's arguments to go
     return server
 
 

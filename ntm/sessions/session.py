@@ -253,10 +253,10 @@ class Session:
             self._closing = asyncio.create_task(self._finish(reason, actor, failure))
         return self._closing
 
-    def on_output(self, data: bytes) -> None:
+    def on_output(self, data: bytes, *, goes_on: bool = False) -> None:
         self.active_at = self.now()
         try:
-            answers = self._terminal.received(data, self.active_at)
+            answers = self._terminal.received(data, self.active_at, goes_on=goes_on)
         except Exception:  # going on would lose output in silence
             logging.exception("cannot render the output of %s", self.id)
             self.close("internal_error")

@@ -23,9 +23,9 @@ class Terminal:
         self.end_line(now)
         self.dialogue = Dialogue(self._rules, self.size, self._line_questions, now, has_logged_in=has_logged_in)
 
-    def received(self, data: bytes, now: float) -> str:
+    def received(self, data: bytes, now: float, *, goes_on: bool = False) -> str:
         """Returns the answers to any terminal queries in the data."""
-        events = self.dialogue.received(self._decode(data), now)
+        events = self.dialogue.received(self._decode(data), now, goes_on=goes_on)
         self._show(events)
         return "".join(event.answer for event in events if type(event) is Queried)
 

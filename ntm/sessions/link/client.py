@@ -144,12 +144,12 @@ class ClientLink:
     def _target_log(self) -> str:
         return self.hop_log(len(self._route.hops) - 1)
 
-    def _on_data(self, data: bytes) -> None:
+    def _on_data(self, data: bytes, goes_on: bool) -> None:
         if not (listener := self._listener):
             return
         if self._stage is _Stage.CONNECTED:
             self._keepalive.note_output()
-            listener.on_output(data)
+            listener.on_output(data, goes_on=goes_on)
             return
         data = self._take_frames(self._unparsed + data, listener)
         self._check_connected(listener)

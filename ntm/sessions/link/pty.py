@@ -4,10 +4,12 @@ import asyncio
 import contextlib
 import fcntl
 import os
+import select
 import signal
 import struct
 import termios
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import Any, cast
 
 import pexpect
@@ -17,9 +19,18 @@ from ntm.errors import NtmError
 from ntm.sessions.link.read_budget import ReadBudget
 
 _FULL_READ = 2048  # a PTY yields at most about 4 kB a read; this much suggests that more is waiting
-_LONG_BATCH_S = 0.0005
+_MOST_READ = 8192
 _TURNS_FOR_OTHERS = 8
 _GRACE_S = 1.0
+OnData = Callable[[bytes, bool], None]  # and whether more is sure to follow
+
+
+class _Flow(Enum):
+    """Of the output, after a batch."""
+
+    GOES_ON = auto()
+    PAUSES = auto()
+    ENDED = auto()
 
 
 def spawn(launch: Launch, columns: int, rows: int) -> object:
@@ -42,18 +53,17 @@ class Pty:
         os.set_inheritable(self._fd, False)
         self._loop = asyncio.get_running_loop()
         self._budget = ReadBudget()
+        self._last_line = b""  # of a full batch, kept until it is known whether more follows
         self._send_delay_s = send_delay_s
         self._outgoing = bytearray()
         self._pause: asyncio.TimerHandle | None = None
         self._is_open = True
         self._is_started = self._reports_modes = False
-        self._on_data: Callable[[bytes], None] = lambda _: None
+        self._on_data: OnData = lambda *_: None
         self._on_end: Callable[[], None] = lambda: None
         self._on_drained: Callable[[], None] = lambda: None
 
-    def start(
-        self, on_data: Callable[[bytes], None], on_end: Callable[[], None], on_drained: Callable[[], None]
-    ) -> None:
+    def start(self, on_data: OnData, on_end: Callable[[], None], on_drained: Callable[[], None]) -> None:
         self._on_data, self._on_end, self._on_drained = on_data, on_end, on_drained
         self._is_started = True
         if self._is_open:
@@ -100,6 +110,7 @@ class Pty:
     def read_waiting(self) -> None:
         if self._is_open and self._is_started:
             self._read()
+            self._pass_last_line()
 
     async def close(self) -> None:
         """Hangs up, and reaps the child."""
@@ -117,7 +128,7 @@ class Pty:
             self._loop.remove_reader(self._fd)
             self._signal(signal.SIGHUP)
             self._child.ptyproc.fileobj.close()
-            self._on_data, self._on_end, self._on_drained = (lambda _: None), (lambda: None), (lambda: None)
+            self._on_data, self._on_end, self._on_drained = (lambda *_: None), (lambda: None), (lambda: None)
 
     def _signal(self, number: int) -> None:
         with contextlib.suppress(ProcessLookupError, PermissionError):
@@ -128,27 +139,35 @@ class Pty:
             self._read()
 
     def _read(self) -> None:
-        chunks, size, ended, began = [], 0, False, self._loop.time()
-        try:
-            while size < self._budget.batch_bytes:
-                chunk = os.read(self._fd, 65536)
-                chunks.append(chunk[1:] if self._reports_modes else chunk)  # a packet starts with its kind
-                size += len(chunk)
-                ended = not chunk
-                if len(chunk) < _FULL_READ:
-                    break
-        except BlockingIOError:
-            pass
-        except OSError:  # EIO: every holder of the other end is gone, and all its output has been read
-            ended = True
-        if size:
-            self._on_data(b"".join(chunks))
-        self._budget.note_batch(size, seconds := self._loop.time() - began)
-        if ended:
+        began = self._loop.time()
+        data, flow = self._take_batch()
+        if flow is _Flow.GOES_ON:
+            end = data.rfind(b"\n", 0, -1) + 1 or len(data)
+            data, self._last_line = data[:end], data[end:]
+        if data:
+            self._on_data(data, bool(self._last_line))
+        self._budget.note_batch(self._loop.time() - began, is_full=flow is _Flow.GOES_ON)
+        if flow is _Flow.ENDED:
             self._on_end()
-        elif seconds > _LONG_BATCH_S and size >= _FULL_READ and self._is_open:
+        elif flow is _Flow.GOES_ON and self._is_open:
             self._loop.remove_reader(self._fd)
             self._resume_after(_TURNS_FOR_OTHERS)
+
+    def _take_batch(self) -> tuple[bytes, _Flow]:
+        chunks, size, flow = [self._last_line], 0, _Flow.GOES_ON
+        self._last_line = b""
+        try:
+            while flow is _Flow.GOES_ON and size < self._budget.batch_bytes:
+                chunk = os.read(self._fd, _MOST_READ)
+                chunks.append(chunk[1:] if self._reports_modes else chunk)  # a packet starts with its kind
+                size += len(chunk)
+                if len(chunk) < _FULL_READ:
+                    flow = _Flow.PAUSES if chunk else _Flow.ENDED
+        except BlockingIOError:
+            flow = _Flow.PAUSES
+        except OSError:  # EIO: every holder of the other end is gone, and all its output has been read
+            flow = _Flow.ENDED
+        return b"".join(chunks), flow
 
     def _resume_after(self, turns: int) -> None:
         """A call takes a dozen turns of the loop, and must not wait behind a flood's batch in each."""
@@ -156,6 +175,13 @@ class Pty:
             self._loop.call_soon(self._resume_after, turns - 1)
         elif self._is_open:
             self._loop.add_reader(self._fd, self._on_readable)
+            if not _is_readable(self._fd):
+                self._pass_last_line()
+
+    def _pass_last_line(self) -> None:
+        line, self._last_line = self._last_line, b""
+        if line:
+            self._on_data(line, False)
 
     def _send(self) -> None:
         self._pause = None
@@ -184,3 +210,9 @@ class Pty:
         if not self._send_delay_s:
             return 65536
         return 3 if self._outgoing.startswith((b"\x1b[", b"\x1bO")) else 1  # a pause would make an arrow key an Esc
+
+
+def _is_readable(descriptor: int) -> bool:
+    poller = select.poll()
+    poller.register(descriptor, select.POLLIN)
+    return bool(poller.poll(0))

@@ -36,12 +36,12 @@ class ReadBudget:
         """A config full of secrets takes fifty times as long as a table."""
         self.batch_bytes = _LEAST_BATCH
 
-    def note_batch(self, size: int, seconds: float) -> None:
+    def note_batch(self, seconds: float, *, is_full: bool) -> None:
         was_spent = self.is_spent
         self._turn.spent_s += seconds
         if self.is_spent and not was_spent:
             self._loop.call_soon(self._turn.end)
         if seconds > STRETCH_S:
             self.batch_bytes = max(_LEAST_BATCH, self.batch_bytes // 2)
-        elif size >= self.batch_bytes and seconds < STRETCH_S / 2:
+        elif is_full and seconds < STRETCH_S / 2:
             self.batch_bytes = min(_MOST_BATCH, self.batch_bytes * 2)
