@@ -83,14 +83,12 @@ class KnownValues:
     def _index_new(self) -> None:
         anchors, self._new = self._new, []
         while anchors and self._batches and self._batches[0].anchors[-1] not in self._by_anchor:
-            anchors += self._live(self._batches.pop(0).anchors)  # the vault forgets the oldest first
+            # The vault forgets the oldest first, so few of these are left.
+            anchors += filter(self._by_anchor.__contains__, self._batches.pop(0).anchors)
         while self._batches and _should_merge(len(self._batches[-1].anchors), len(anchors)):
             anchors = self._batches.pop().anchors + anchors
-        if anchors := self._live(anchors):
-            self._batches.append(_Batch(anchors, BytesAhoCorasick(map(as_bytes, anchors))))
-
-    def _live(self, anchors: list[str]) -> list[str]:
-        return list(filter(self._by_anchor.__contains__, anchors))
+        if anchors:
+            self._batches.append(_Batch(anchors, BytesAhoCorasick(map(str.encode, anchors))))
 
 
 def _should_merge(earlier: int, later: int) -> bool:

@@ -1,11 +1,27 @@
-"""Remembers what each <redacted> of the output hides, so that it can be compared and saved."""
+"""Remembers what the stand-ins of the output hide where no number tells, so that it can be compared and saved."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from ntm.masking.vault import REDACTED, TOKEN
 
 _MARKED = re.compile(r"<redacted(?:\x00(\d+))?>")
 _MAX_VALUES = 4096
+
+
+class Spot(NamedTuple):
+    line: int
+    ordinal: int  # among the stand-ins of that line
+
+
+def stand_ins(text: str, first_line: int) -> Iterator[tuple[Spot, re.Match[str]]]:
+    line, ordinal, done = first_line, 0, 0
+    for found in TOKEN.finditer(text):
+        if lines_between := text.count("\n", done, found.start()):
+            line, ordinal = line + lines_between, 0
+        yield Spot(line, ordinal), found
+        ordinal, done = ordinal + 1, found.end()
 
 
 class Marks:
@@ -15,13 +31,12 @@ class Marks:
 
     def stand_in_for(self, masked: str) -> str:
         """For text that may hold stand-ins itself."""
-        values = [self._value_of(found) for found in _MARKED.finditer(masked)] if "<" in masked else []
-        if None in values:
-            return REDACTED
-        return self.hiding(_MARKED.sub(lambda _: values.pop(0) or "", masked) if values else masked)
+        if REDACTED in masked:
+            return REDACTED  # a part of it is not known
+        return self.hiding(_MARKED.sub(lambda found: self._values[int(found[1])], masked))
 
-    def with_look_alikes_hidden(self, text: str) -> str:
-        """What a device prints must not pass for a stand-in, which means another value."""
+    def with_look_alikes_marked(self, text: str) -> str:
+        """What a device prints in the form of a stand-in shows as it is, and stands for itself."""
         return TOKEN.sub(lambda found: self.hiding(found[0]), text) if "<" in text else text
 
     def hiding(self, value: str) -> str:
@@ -32,15 +47,14 @@ class Marks:
             self._values.append(value)
         return f"<redacted\0{self._numbers[value]}>"
 
-    def taken_out(self, text: str) -> tuple[str, list[tuple[int, str | None]]]:
-        """The text without marks, and for each <redacted> its line, from 0, and what it hides, if that is known."""
-        if "<" not in text or "<redacted" not in text:  # one character is found much faster
+    def taken_out(self, text: str, first_line: int = 0) -> tuple[str, list[tuple[Spot, str]]]:
+        """The text without marks, and what each of them hid."""
+        if "\0" not in text:
             return text, []
-        hidden, line, done = [], 0, 0
-        for found in _MARKED.finditer(text):
-            line, done = line + text.count("\n", done, found.start()), found.start()
-            hidden.append((line, self._value_of(found)))
-        return _MARKED.sub(REDACTED, text), hidden
+        marked = ((spot, _MARKED.fullmatch(found[0])) for spot, found in stand_ins(text, first_line))
+        hidden = [(spot, self._values[int(mark[1])]) for spot, mark in marked if mark and mark[1]]
+        return _MARKED.sub(self._shown_as, text), hidden
 
-    def _value_of(self, found: re.Match[str]) -> str | None:
-        return self._values[int(found[1])] if found[1] else None
+    def _shown_as(self, mark: re.Match[str]) -> str:
+        value = self._values[int(mark[1])] if mark[1] else REDACTED
+        return value if TOKEN.fullmatch(value) else REDACTED

@@ -252,7 +252,7 @@ class Masker:
     def _mask_line(self, line: str, *, may_wrap: bool = True) -> str:
         joined = self._wrapped.joined_with(line)
         rules = self._rules.rules_for(joined)
-        if may_wrap and self._wrapped.has_room and (point := rules.wrap_point(joined)) is not None:
+        if rules.wraps and may_wrap and self._wrapped.has_room and (point := rules.wrap_point(joined)) is not None:
             self._wrapped.add(line, len(joined) - point)
             return ""
         own = spans = self._sections.spans(joined, rules)
@@ -261,13 +261,13 @@ class Masker:
             self._cuts.note_rest(joined)
         self._sections.note(joined, rules)
         tokens = []
-        for start, end in self.hidden(joined, spans):
+        for span in self.hidden(joined, spans):
             # A piece of a cut line may be no secret at all, and must not be masked wherever it comes again.
-            value = joined[start:end]
+            value = joined[span[0] : span[1]]
             self._finds.append((joined, value))
-            is_whole = (start, end) in own or look_of(value) is Look.RANDOM
+            is_whole = span in own or look_of(value) is Look.RANDOM
             token = REDACTED if value in self._own else self._vault.token(value, self._host, is_sure=is_whole)
-            tokens.append(((start, end), self.marks.stand_in_for(value) if token == REDACTED else token))
+            tokens.append((span, self.marks.stand_in_for(value) if token == REDACTED else token))
         return self._wrapped.finish(line, reversed(tokens)) + "\n"
 
     def _mask_each_alone(self, lines: str) -> str:

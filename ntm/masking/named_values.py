@@ -71,11 +71,11 @@ class NamedValues:
         self._words = vocabulary
         self._types = re.compile(rf"(?: ++({vocabulary.types})(?=;?(?: |$))){{1,{_MAX_TYPES}}}", re.IGNORECASE)
 
-    def find(self, line: str, nouns: Iterable[Span], *, is_unfinished: bool) -> list[Span]:
-        """In an unfinished line, also whatever may yet grow into a secret."""
+    def find(self, line: str, nouns: Iterable[tuple[int, int, int]], *, is_unfinished: bool) -> list[Span]:
+        """`nouns` have their number, start and end. In an unfinished line, it also finds what may grow into one."""
         found: list[Span] = []
         backwards, name_end, masked = line[::-1], 0, range(0)
-        for noun_start, _ in nouns:
+        for _, noun_start, _ in nouns:
             if noun_start < name_end or noun_start in masked:
                 continue
             name = _name_around(line, backwards, noun_start)
@@ -157,6 +157,8 @@ class NamedValues:
 
     def _is_stand_in(self, text: str) -> bool:
         """It stands where a value would, but is something else, or the device has hidden the value itself."""
+        if text.isalnum() and not text.isupper():
+            return self._words.is_no_value(text)
         if _PLACEHOLDER.fullmatch(text):
             return not TOKEN.fullmatch(text)
         return self._words.is_no_value(text) or bool(_PLACE_OR_TIME.fullmatch(text))

@@ -62,7 +62,7 @@ class MaskRules:
         shorthands = _shorthands(self.vocabulary)
         self._masks = [_expanded(mask, shorthands) for dialect in dialects for mask in dialect.masks]
         self._wraps = [wrap for dialect in dialects for wrap in dialect.wraps]
-        self._prose = tuple(pattern for dialect in dialects for pattern in dialect.prose)
+        self._prose = [compiled(pattern) for dialect in dialects for pattern in dialect.prose]
         hiding = [mask for mask in self._masks if mask.after or not mask.spares]
         triggers = [*(mask.when for mask in hiding), *(wrap.when for wrap in self._wraps), self.vocabulary.nouns]
         self._words = words = {word for listed in triggers for word in listed}
@@ -113,19 +113,20 @@ class MaskRules:
         self, line: str, rules: LineRules, under: Sequence[Mask] = (), *, is_unfinished: bool = False
     ) -> list[Span]:
         """The secrets of a line, in order. `under` are the rules of the headings above it."""
-        sure: list[Span] = []
-        spared: list[Span] = []
         found: list[Span] = []
         if rules.has_names:
-            nouns = [(start, end) for _, start, end in self._nouns.find_matches_as_indexes(_lower(line).encode())]
+            nouns = self._nouns.find_matches_as_indexes(_lower(line).encode())
             found = self._named_values.find(line, nouns, is_unfinished=is_unfinished)
+        sure: list[Span] = []
+        spared: list[Span] = []
         for mask, span in _matches(line, [*rules.masks, *under]):
             if mask.spares:
                 spared.append(span)
             else:
                 (sure if mask.in_prose else found).append(span)
         for pattern in self._prose if found else ():
-            spared += [stretch.span() for stretch in compiled(pattern).finditer(line)]
+            if pattern.search(line):
+                spared += [stretch.span() for stretch in pattern.finditer(line)]
         if spared:
             found = [span for span in found if not any(start <= span[0] < end for start, end in spared)]
         return merged(sure + found)

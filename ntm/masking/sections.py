@@ -44,6 +44,8 @@ class Sections:
 
     def spans(self, line: str, rules: LineRules, *, is_unfinished: bool = False) -> list[Span]:
         """The secrets of the next line."""
+        if not (self._open or self._table):
+            return self._rules.spans(line, rules, is_unfinished=is_unfinished)
         under = [section.rule for section in self._open if is_unfinished or not section.is_ended_by(line)]
         spans = self._rules.spans(line, rules, under, is_unfinished=is_unfinished)
         if self._table and not (rules.has_names and table_under(line, self._rules.vocabulary)):

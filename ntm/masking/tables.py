@@ -12,6 +12,7 @@ from ntm.masking.spans import Span
 from ntm.masking.vocabulary import Strength, Vocabulary
 
 _WORD = re.compile(r"[^\s|]+")
+_PARTS_CELLS = re.compile(r"[,;|\t]|  ")
 _GAP = re.compile(r"\S(?: {2,}|\s*[\t|]\s*)(?=\S)")
 _HEADING_WORD = re.compile(r"#|[(\[]?[A-Za-z][A-Za-z()\[\]/_.+#-]*\d?[)\]]?|[/&-]")
 _UNDERLINE = re.compile(r"[\s|+]*[-=~_]{2}[-=~_\s|+]*")
@@ -125,10 +126,11 @@ def _is_in(word: _Word, column: Column) -> bool:
 
 def table_under(line: str, vocabulary: Vocabulary) -> Table | DelimitedTable | None:
     """The table that this line heads, if it has a column of secrets."""
+    if not _PARTS_CELLS.search(line):
+        return None
     if delimited := delimited_table_under(line, vocabulary):
         return delimited
-    may_have_columns = "  " in line or "|" in line or "\t" in line
-    if not (may_have_columns and (gaps := len(_GAP.findall(line)))):
+    if not (gaps := len(_GAP.findall(line))):
         return None
     words = _words_of(line)
     if not all(_HEADING_WORD.fullmatch(word.text) for word in words):

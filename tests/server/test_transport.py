@@ -37,3 +37,18 @@ def test_a_request_that_cannot_be_read_is_refused_and_the_next_is_served(home):
         ("a", True),
         (1, False),
     ]
+
+
+def test_a_call_is_refused_before_the_handshake_or_with_no_name_and_served_after_it(home):
+    def call(number, **params):
+        return json.dumps({"jsonrpc": "2.0", "id": number, "method": "tools/call", "params": params})
+
+    status = {"name": "session_status", "arguments": {}}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([NTM, "serve"], env=home.environment, text=True, **pipes) as front:
+        answers = []
+        for line in (call(2, **status), INITIALIZE, call(3, arguments={}), call(4, **status)):
+            print(line, file=front.stdin, flush=True)
+            answers.append(json.loads(front.stdout.readline()))
+    assert ["error" in answer for answer in answers] == [True, False, True, False]
+    assert answers[-1]["result"]["content"][0]["text"].startswith("[sessions=0]")

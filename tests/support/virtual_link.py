@@ -18,7 +18,12 @@ class VirtualLink:
         raise NotImplementedError
 
     def deliver(self, data: bytes) -> None:
-        self._listener.on_output(data)
+        """Now and then in two batches, as a PTY does with much output."""
+        if len(data) % 3 == 0 and (end := data.rfind(b"\n", 0, -1) + 1):
+            self._listener.on_output(data[:end], goes_on=True)
+            data = data[end:]
+        if self._listener:
+            self._listener.on_output(data)
 
     def end(self) -> None:
         if self.is_open:

@@ -81,8 +81,8 @@ masks:
     indented: true
     lines: 5000
   - {when: *nested_community, pattern: 'communit(?:y|ies)(?:-name>|>\s*<name>|" ?: ?[\[{ ]+"name" ?: ?")([^<"]+)'}
-  - {when: &named [password, passphrase, secret, sharedkey], pattern: '(?:password|passphrase|secret|sharedkey)(?:" value="|", ?"value": ?"|</name>\s*<value[^<>]*>)([^<"]+)'}
-  - {when: *named, after: '(?:password|passphrase|secret|sharedkey)(?:",|</name>)\s*$', pattern: '^\s*(?:"value": ?"|<value[^<>]*>)([^<"]+)', lines: 1}
+  - {when: ['value="', '"value"', <value], pattern: '(?:password|passphrase|secret|sharedkey)(?:" value="|", ?"value": ?"|</name>\s*<value[^<>]*>)([^<"]+)'}
+  - {when: ['password",', 'passphrase",', 'secret",', 'sharedkey",', </name>], after: '(?:password|passphrase|secret|sharedkey)(?:",|</name>)\s*$', pattern: '^\s*(?:"value": ?"|<value[^<>]*>)([^<"]+)', lines: 1}
   - {when: ['password:', 'secret:', 'key:'], after: '(?:password|secret|(?:shared|private)[-_]key): [|>][-+]?$', pattern: '^\s+(\S.*)', indented: true}
   - {when: [' ascii '], pattern: '\b(?:radius|tacacs)\b.* ascii +<value>'}
   # SNMP. BGP has communities too, so the word alone is not enough.

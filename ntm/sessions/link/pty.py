@@ -144,7 +144,7 @@ class Pty:
         if flow is _Flow.GOES_ON:
             end = data.rfind(b"\n", 0, -1) + 1 or len(data)
             data, self._last_line = data[:end], data[end:]
-        if data:
+        if data or self._reports_modes:  # a change of mode comes with no data
             self._on_data(data, bool(self._last_line))
         self._budget.note_batch(self._loop.time() - began, is_full=flow is _Flow.GOES_ON)
         if flow is _Flow.ENDED:

@@ -41,7 +41,7 @@ class ReadBudget:
         self._turn.spent_s += seconds
         if self.is_spent and not was_spent:
             self._loop.call_soon(self._turn.end)
-        if seconds > STRETCH_S:
+        if seconds > 2 * STRETCH_S:
             self.batch_bytes = max(_LEAST_BATCH, self.batch_bytes // 2)
-        elif is_full and seconds < STRETCH_S / 2:
+        elif is_full and seconds < STRETCH_S:
             self.batch_bytes = min(_MOST_BATCH, self.batch_bytes * 2)

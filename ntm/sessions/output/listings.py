@@ -2,10 +2,10 @@
 
 import asyncio
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from ntm.masking.marks import Spot, stand_ins
 from ntm.masking.masked_text import MaskedText
 from ntm.masking.masker import Masker
 from ntm.masking.rules import mask_rules_of
@@ -20,10 +20,10 @@ _SHORT_TEXT = 1 << 15
 
 async def text_of(session: Session, lines: range) -> MaskedText | None:
     """None if it has outgrown the scrollback."""
-    texts, hidden, redacted = [], [], iter(session.stream.redacted_in(lines))
-    async for _, text in paced(session.scrollback.pieces(lines.start, lines.stop)):
+    texts, hidden, redacted = [], [], session.stream.redacted_in(lines)
+    async for first, text in paced(session.scrollback.pieces(lines.start, lines.stop)):
         texts.append(text)
-        hidden += _hidden_in(session, text, redacted)
+        hidden += _hidden_in(session, text, first, redacted)
     return None if lines and lines.start < session.scrollback.first else MaskedText("".join(texts), hidden)
 
 
@@ -35,15 +35,16 @@ async def with_all_secrets_masked(session: Session, command: str, output: Masked
     pieces = _FEW_LINES.finditer(f"{command}\n{output.with_values(masker.marks.hiding)}")
     marked = "".join([masker.push(piece[0]) async for piece in paced(pieces)]) + masker.release()
     text, redacted = masker.marks.taken_out(marked.partition("\n")[2])
-    return MaskedText(text, _hidden_in(session, text, (value for _, value in redacted)))
+    return MaskedText(text, _hidden_in(session, text, 0, dict(redacted)))
 
 
-def _hidden_in(session: Session, text: str, redacted: Iterator[str | None]) -> list[str | None]:
-    vault = session.approval.vault
-    return [
-        vault.reveal(int(token[1]), session.device) if token[1] else next(redacted, None)
-        for token in TOKEN.finditer(text)
-    ]
+def _hidden_in(session: Session, text: str, first_line: int, redacted: dict[Spot, str] | None) -> list[str | None]:
+    def value_of(spot: Spot, number: str | None) -> str | None:
+        if redacted is None:
+            return None  # any of them may be the device's own text
+        return redacted.get(spot) or (session.approval.vault.reveal(int(number), session.device) if number else None)
+
+    return [value_of(spot, found[1]) for spot, found in stand_ins(text, first_line)]
 
 
 class Sifted(NamedTuple):

@@ -8,6 +8,7 @@ from ntm.dialects.rulebook import Rulebook
 from ntm.dialogue.echo import is_scrolled
 from ntm.dialogue.events import CursorLine, Drawn, Echoed, EchoEnded, Event, Printed, Rested, Role, Typed, TypedAhead
 from ntm.masking import redaction
+from ntm.masking.marks import Spot
 from ntm.masking.masker import Masker, Source
 from ntm.screen.cursor_keys import CursorKeys
 from ntm.screen.renderer import SEQUENCE
@@ -37,7 +38,7 @@ class MaskedStream:
         self.echo_line = 0  # the number of the line on which the latest echo ends
         self.output_line = 0  # and of the first line that can be output
         self.line_count: int = earlier.line_count if earlier else 0
-        self._redacted: deque[tuple[int, str | None]] = earlier._redacted if earlier else deque(maxlen=_MAX_REDACTED)
+        self._redacted: deque[tuple[Spot, str]] = earlier._redacted if earlier else deque(maxlen=_MAX_REDACTED)
         self._line = CursorLine("", "", 0, Role.OUTPUT)
         self._undrawn: list[str] = []  # lines that the replay has not had yet
         self._typed = Typed("", "", "", is_new=True, is_entered=True, is_secret=False)
@@ -139,11 +140,11 @@ class MaskedStream:
             self._masker.expect_echo_of(values)
             self._remember(values)
 
-    def redacted_in(self, lines: range) -> list[str | None]:
-        """What each <redacted> of these lines hides; nothing if some have been forgotten."""
-        if len(self._redacted) == _MAX_REDACTED and self._redacted[0][0] >= lines.start:
-            return []
-        return [value for number, value in self._redacted if number in lines]
+    def redacted_in(self, lines: range) -> dict[Spot, str] | None:
+        """What the stand-ins of these lines hide where no number tells; None if some have been forgotten."""
+        if len(self._redacted) == _MAX_REDACTED and self._redacted[0][0].line >= lines.start:
+            return None
+        return {spot: value for spot, value in self._redacted if spot.line in lines}
 
     def without_typed_secrets(self, text: str) -> str:
         """An editor that scrolls sideways shows any part of a secret that was typed in this session."""
@@ -215,7 +216,7 @@ class MaskedStream:
 
     def _print(self, printed: Printed, prompt_length: PromptLength) -> None:
         lines, message_start = printed
-        lines = self._masker.marks.with_look_alikes_hidden(lines)
+        lines = self._masker.marks.with_look_alikes_marked(lines)
         if self._typed_secrets and len(lines) < _MAX_CHECKED_FOR_PIECES:
             lines = "".join(self._hide_pieces(line, prompt_length) + "\n" for line in lines.split("\n")[:-1])
         if message_start is None or (message_start and lines != printed.lines):
@@ -244,9 +245,8 @@ class MaskedStream:
                 lines = "\n".join(
                     screen.without_secrets(line, self._masker.marks.stand_in_for) for line in lines.split("\n")
                 )
-            lines, redacted = self._masker.marks.taken_out(lines)
-            if redacted:
-                self._redacted.extend((self.line_count + 1 + offset, value) for offset, value in redacted)
+            lines, redacted = self._masker.marks.taken_out(lines, self.line_count + 1)
+            self._redacted += redacted
             self._undrawn.append(lines)
             self.line_count += self._on_lines(lines)
 
