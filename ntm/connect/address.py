@@ -17,7 +17,7 @@ class Address(NamedTuple):
     user: str | None = None
 
 
-def parse_address(text: str, argument: str) -> Address:
+def parse_address(text: str, argument: str, *, is_configured: bool = False) -> Address:
     text = text.removeprefix("ssh://")
     if parts := _PARTS.fullmatch(text):
         user, host, port = parts["user"], parts["v6"] or parts["host"] or "", parts["port"] and int(parts["port"])
@@ -26,7 +26,8 @@ def parse_address(text: str, argument: str) -> Address:
         user, port = user or None, None
     if port is not None and not 0 < int(port) < 65536:
         raise NtmError("invalid_argument", f"{argument}: a port is 1 to 65535.")
-    return Address(checked_host(host, argument), int(port) if port else None, checked_user(user, argument))
+    user = configured_user(user, argument) if user and is_configured else checked_user(user, argument)
+    return Address(checked_host(host, argument), int(port) if port else None, user)
 
 
 def checked_host(host: str, argument: str) -> str:
@@ -48,13 +49,13 @@ def checked_user(user: str | None, argument: str) -> str | None:
         raise NtmError(
             "invalid_argument",
             f"{argument}: a user name holds letters, digits and . _ - + @ # : = / \\ ! ~ ^ * $, and starts with a "
-            "letter or digit. For ssh, the operator can set one with a blank or % as User in ~/.ssh/config.",
+            "letter or digit. For ssh, the operator can set any other as User in ~/.ssh/config.",
         )
     return user
 
 
 def configured_user(user: str, source: str) -> str:
-    """The operator's own choice, which may also hold a blank or a %."""
+    """The operator's own choice, which may also hold a blank, a quote or a %."""
     if not user.isprintable() or user.startswith("-"):
         raise NtmError(
             "invalid_argument", f"{source}: User starts with a hyphen or holds a control character. Mend it."

@@ -119,15 +119,13 @@ class _Planner:
         await self._add_ssh("target", config, request.key_file)
 
     async def _jumps(self, listed: str | None, source: str = "jump", depth: int = 0) -> list[HostConfig]:
-        addresses = [parse_address(text, source) for text in split_list(listed) if text != "none"]
+        addresses = _jump_addresses(listed, source)
         if depth + len(addresses) > MAX_JUMPS:
             raise NtmError("limit_exceeded", f"A route has at most {MAX_JUMPS} jump hosts. Does ProxyJump form a loop?")
         jumps = [await read_host_config(address) for address in addresses]
         # As in ssh, only the first hop's own ProxyJump counts. `Host *` may well name that hop itself.
         earlier = jumps[0].proxy_jump() if jumps else None
-        if earlier and addresses[0].host not in [
-            parse_address(text, _FROM_CONFIG).host for text in split_list(earlier)
-        ]:
+        if earlier and addresses[0].host not in [address.host for address in _jump_addresses(earlier, _FROM_CONFIG)]:
             jumps = await self._jumps(earlier, _FROM_CONFIG, depth + len(jumps)) + jumps
         return jumps
 
@@ -162,6 +160,11 @@ class _Planner:
     def _warn(self, code: str) -> None:
         if code not in self._route.warnings:
             self._route.warnings.append(code)
+
+
+def _jump_addresses(listed: str | None, source: str) -> list[Address]:
+    is_configured = source == _FROM_CONFIG
+    return [parse_address(text, source, is_configured=is_configured) for text in split_list(listed) if text != "none"]
 
 
 def _entry(reference: str | None) -> str | None:

@@ -1,5 +1,6 @@
 """Builds the ssh command for a hop. Each hop is an ssh of its own, with its own options and log."""
 
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -15,7 +16,8 @@ _MAY_BE_UNKNOWN = ["LogVerbose", "ObscureKeystrokeTiming", "UseKeychain", "WarnW
 _MAY_BE_UNKNOWN += [*config_keywords.COPIED, *config_keywords.LIBRARIES]
 _BY_KEY = ["gssapi-keyex", "gssapi-with-mic", "hostbased", "publickey"]  # ssh passes over those that are off
 _BY_PASSWORD = ["keyboard-interactive", "password"]
-# No configuration file is read, so whatever is not listed has ssh's default: no forwarding, no
+_REFUSED_IN_ARGUMENTS = re.compile(r"""['`";&<>|(){}]|\s-|\\$""")  # in a user's name, from 9.6 on
+# None of the user's files is read, so whatever is not listed has ssh's default: no forwarding, no
 # multiplexing, no local command and no variables sent.
 _FIXED = {
     "IgnoreUnknown": ",".join(_MAY_BE_UNKNOWN),
@@ -46,24 +48,27 @@ def python_wrapper(name: str) -> list[str]:
 class SshCommands:
     def __init__(self, route: Route, runtime: Runtime, scratch: Path) -> None:
         self._hops, self._runtime, self._scratch = route.hops, runtime, scratch
-        self._config = scratch / "hops.conf"
+        self._config, self._target_config = scratch / "hops.conf", scratch / "target.conf"
 
     def write_hop_config(self) -> None:
+        """For the jump hosts, and for a target whose user ssh takes only from a file."""
         blocks = [
-            f"Host hop{index}\n" + "".join(f"  {name} {value}\n" for name, value in self._options(index, hop, hop.ssh))
+            f"Host hop{index}\n" + _as_lines([*self._options(index, hop, hop.ssh), *_user_setting(hop)])
             for index, hop in enumerate(self._hops[:-1])
             if hop.ssh
         ]
         if blocks:
-            with open(paths.open_private(self._config), "w") as file:
-                file.write(f"IgnoreUnknown {_FIXED['IgnoreUnknown']}\n" + "".join(blocks))
+            _write(self._config, f"IgnoreUnknown {_FIXED['IgnoreUnknown']}\n" + "".join(blocks))
+        if setting := _user_setting(self._hops[-1]):
+            _write(self._target_config, _as_lines(setting))
 
     def target(self) -> list[str]:
         index, hop = len(self._hops) - 1, self._hops[-1]
         assert hop.ssh
         options = [word for name, value in self._options(index, hop, hop.ssh) for word in ("-o", f"{name}={value}")]
         logging = ["-E", str(log_pipe(self._scratch, index)), "-o", "LogLevel=VERBOSE"]
-        argv = [hop.ssh.program, "-F", "/dev/null", "-tt", *logging, *options, "-l", hop.user or "", "--", hop.host]
+        config = str(self._target_config) if _user_setting(hop) else "/dev/null"
+        argv = [hop.ssh.program, "-F", config, "-tt", *logging, *options, *_user_arguments(hop), "--", hop.host]
         # Before 8.4, ssh turns to askpass only if it has no terminal to ask on.
         return [*python_wrapper("without_tty.py"), *argv] if hop.ssh.is_legacy_program else argv
 
@@ -71,7 +76,7 @@ class SshCommands:
         """The command whose stdin and stdout lead through a jump host to the hop after it."""
         hop, following = self._hops[index], self._hops[index + 1]
         assert hop.ssh
-        options = ["-F", str(self._config), "-E", str(log), "-o", f"LogLevel={level}", "-l", hop.user or ""]
+        options = ["-F", str(self._config), "-E", str(log), "-o", f"LogLevel={level}", *_user_arguments(hop)]
         forward = ["-W", f"[{following.host}]:{following.port}"]
         return ["env", f"NTM_HOP={index}", hop.ssh.program, *options, *forward, f"hop{index}"]
 
@@ -110,6 +115,26 @@ class SshCommands:
             return {"ProxyCommand": _shell_words(self.forwarder(index - 1, log_pipe(self._scratch, index - 1)))}
         command = [*python_wrapper("socks_connect.py"), *self.socks_arguments()]
         return {"ProxyCommand": _shell_words(command), "ProxyUseFdpass": "yes"}
+
+
+def _user_setting(hop: Hop) -> list[tuple[str, str]]:
+    """Only where it must be, since versions of ssh differ in what they expand in a file."""
+    if not _REFUSED_IN_ARGUMENTS.search(user := hop.user or ""):
+        return []
+    return [("User", '"' + re.sub(r'["\\]', r"\\\g<0>", user) + '"')]
+
+
+def _user_arguments(hop: Hop) -> list[str]:
+    return [] if _user_setting(hop) else ["-l", hop.user or ""]
+
+
+def _as_lines(settings: list[tuple[str, str]]) -> str:
+    return "".join(f"  {name} {value}\n" for name, value in settings)
+
+
+def _write(path: Path, text: str) -> None:
+    with open(paths.open_private(path), "w") as file:
+        file.write(text)
 
 
 def _shell_words(argv: list[str]) -> str:

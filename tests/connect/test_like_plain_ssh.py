@@ -18,6 +18,8 @@ from tests.support.logins import letting_in
 
 VAULT_USER = "ops@admin#corp.example@sw1"
 ODD_USER = "Ann Lee%%sw1"
+PERCENT_USER = "ops%sw1"
+QUOTED_USER = "o'lab (noc)"
 
 
 class Case(NamedTuple):
@@ -69,7 +71,10 @@ CASES = [
     Case(f"User {VAULT_USER}", server="vault", call=BY_PASSWORD),
     Case(f"User {VAULT_USER}", server="vault", call=BY_PASSWORD | {"host": f"{VAULT_USER}@sw1"}),
     Case(f'User "{ODD_USER}"', server="vault", call=BY_PASSWORD),
+    Case(f'User "{QUOTED_USER}"', server="vault", call=BY_PASSWORD),
     Case(f"ProxyJump vault,vault; {KEY}", call={"jump_password_entry": "net/login"}),
+    Case(f"ProxyJump odd; {KEY}", call={"jump_password_entry": "net/login"}),
+    Case(f"ProxyJump {PERCENT_USER.replace('%', '%%')}@vault; {KEY}", call={"jump_password_entry": "net/login"}),
     Case("Include ~/.ssh/included"),
     Case(f"Match final originalhost sw1; {KEY}"),
     # What ntm drops, since it would run a command or set the host key policy aside
@@ -96,7 +101,13 @@ class Site:
         def sshd(*options):
             return lab.sshd("KexAlgorithms=curve25519-sha256", *options, key=good, host_key=host_key)
 
-        users = [VAULT_USER, ODD_USER, ODD_USER.replace("%%", "%")]  # from 10.0 on, ssh expands tokens in User
+        users = [
+            VAULT_USER,
+            PERCENT_USER,
+            QUOTED_USER,
+            ODD_USER,
+            ODD_USER.replace("%%", "%"),
+        ]  # from 10.0 on, ssh expands tokens in User
         self.ports = {
             "usual": await sshd("PasswordAuthentication=no", "KbdInteractiveAuthentication=no"),
             "password": await sshd("KbdInteractiveAuthentication=no"),
@@ -137,6 +148,7 @@ class Site:
             case.config.replace("{usual}", str(self.ports["usual"])).replace("{ssh}", str(self.ssh)).replace("; ", "\n")
         )
         (self.ssh / "config").write_text(
+            f'Host odd\nPort {self.ports["vault"]}\nUser "{QUOTED_USER}"\n'
             f"Host vault\nPort {self.ports['vault']}\nUser {VAULT_USER}\nHost sw1\nPort {self.ports[case.server]}\n"
             f"{lines}\nHost *\nHostName 127.0.0.1\nUser {USER}\nUpdateHostKeys no\n"
         )
