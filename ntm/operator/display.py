@@ -27,7 +27,7 @@ def _new_lines(update: Message) -> str:
     return printable(note + notice + update.get("lines", ""))
 
 
-def _write(text: str) -> None:
+def write_out(text: str) -> None:
     sys.stdout.buffer.write(text.encode(sys.stdout.encoding, "replace"))
     sys.stdout.buffer.flush()
 
@@ -48,16 +48,16 @@ class PlainDisplay:
         )
         text = lines + tail
         if text.startswith(self._written):
-            _write(text[len(self._written) :])
+            write_out(text[len(self._written) :])
         elif lines:
-            _write(f"\n{text}")
+            write_out(f"\n{text}")
         else:
             return
         self._written = tail
 
     def close(self) -> None:
         if self._written:
-            _write("\n")
+            write_out("\n")
 
 
 class TerminalDisplay:
@@ -97,7 +97,7 @@ class TerminalDisplay:
         else:
             parts.append(self._view.draw(lines, *self._flow.unfinished(), window))
         status = self._status(window.columns - 1, ignored_keys=update.get("ignored_keys", False))
-        _write(f"{''.join(parts)}\x1b7\x1b[{window.rows}H{status.styled}\x1b8")
+        write_out(f"{''.join(parts)}\x1b7\x1b[{window.rows}H{status.styled}\x1b8")
 
     def redraw(self) -> None:
         if isinstance(self._view, ScreenView):
@@ -109,10 +109,10 @@ class TerminalDisplay:
 
     def close(self) -> None:
         if isinstance(self._view, ScreenView):
-            _write(f"\x1b[0m{self._view.leave()}")
+            write_out(f"\x1b[0m{self._view.leave()}")
         else:
             tail = self._flow.unfinished()[0].styled
-            _write(f"\x1b[0m{self._view.erase(window_size())}" + (f"{tail}\r\n" if tail else ""))
+            write_out(f"\x1b[0m{self._view.erase(window_size())}" + (f"{tail}\r\n" if tail else ""))
 
     def _status(self, width: int, *, ignored_keys: bool) -> Row:
         if self._notice and isinstance(self._view, ScreenView):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ntm.operator import daemons
 from ntm.operator.client import Connection, OperatorError
-from ntm.operator.display import printable
+from ntm.operator.display import printable, write_out
 from ntm.operator.protocol import Message
 
 _LOOK_AROUND_S = 2.0  # for the daemon that an upgrade or another install brings
@@ -65,8 +65,7 @@ class _Window:
         except OSError:
             self._connections.pop(path).socket.close()
             return
-        sys.stdout.buffer.write(text.encode(sys.stdout.encoding, "replace"))
-        sys.stdout.buffer.flush()
+        write_out(text)
 
     def _rows_of(self, news: Message) -> str:
         """A device's lines follow `|`, so that none can pass for a note, which follows `*`."""

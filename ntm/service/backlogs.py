@@ -26,19 +26,24 @@ def _recent_start(session: Session) -> int:
 
 
 class LineBacklog:
-    def __init__(self, session: Session) -> None:
-        self._session, self._position = session, _recent_start(session)
+    def __init__(self, session: Session, position: int | None = None) -> None:
+        self._session, self._position = session, position or _recent_start(session)
 
     @property
     def is_empty(self) -> bool:
-        return self._position == self._session.scrollback.next
+        return self._position >= self._stop
+
+    @property
+    def _stop(self) -> int:
+        """A later login goes on in the same scrollback."""
+        return self._session.stream.line_count + 1
 
     def take(self) -> Batch:
         scrollback, missed = self._session.scrollback, range(0)
-        if scrollback.next - self._position > _MAX_LAG_LINES or self._position < scrollback.first:
-            missed = range(self._position, _recent_start(self._session))
+        if self._stop - self._position > _MAX_LAG_LINES or self._position < scrollback.first:
+            missed = range(self._position, min(self._stop, _recent_start(self._session)))
             self._position = missed.stop
-        _, lines = next(scrollback.pieces(self._position, scrollback.next), (0, ""))
+        _, lines = next(scrollback.pieces(self._position, self._stop), (0, ""))
         self._position += lines.count("\n")
         return Batch(lines, missed=missed, size=len(lines))
 

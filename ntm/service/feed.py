@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from ntm.dialogue.state import ASKING
+from ntm.service.backlogs import LineBacklog
 from ntm.sessions.session import Life, Session
 
 _RECENT_LINES = 10
-_MAX_LAG_LINES = 20_000
 _MAY_COME_BACK = ("connection_ended", "connect_failed", "cancelled")
 
 
@@ -65,16 +65,16 @@ class Feed:
 
 
 async def _follow(session: Session, position: int, tell: Tell) -> None:
-    scrollback, question = session.scrollback, ""
+    backlog, question = LineBacklog(session, position), ""
     await tell(News(session.id, note=str(session.route)))
     while True:
-        stop = session.stream.line_count + 1  # a later login goes on in the same scrollback
-        if position < (start := min(stop, max(scrollback.first, stop - _MAX_LAG_LINES))):
-            missed, position = f"this watcher fell behind, and missed lines {position}-{start - 1}", start
-            await tell(News(session.id, note=missed))
-        elif position < stop:
-            _, lines = next(scrollback.pieces(position, stop))
-            position, question = position + lines.count("\n"), ""
+        if not backlog.is_empty:
+            lines, _, missed, _ = backlog.take()
+            question = ""
+            if missed:
+                await tell(
+                    News(session.id, note=f"this watcher fell behind, and missed lines {missed[0]}-{missed[-1]}")
+                )
             await tell(News(session.id, lines))
             await asyncio.sleep(0)  # a flood must leave the others their turn
         elif session.life is Life.CLOSED:

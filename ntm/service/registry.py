@@ -49,11 +49,12 @@ class Registry:
         return [session for session in self.sessions.values() if session.is_live]
 
     def check_room(self, count: int, policy: Policy) -> None:
-        if (live := len(self.live())) + count > policy.runtime.max_open_sessions:
+        limit = policy.runtime.max_open_sessions
+        if len(self.sessions) + count > limit and (live := len(self.live())) + count > limit:
             raise NtmError(
                 "limit_exceeded",
                 f"{live} sessions are open and {count} more would pass max_open_sessions "
-                f"({policy.runtime.max_open_sessions}). Close some, or open fewer.",
+                f"({limit}). Close some, or open fewer.",
             )
 
     async def start(self, route: Route, approval: Approval, earlier: Session | None = None) -> Session:

@@ -1,5 +1,6 @@
 """open_session(resume=…): a client takes over detached sessions, as far as its own policy allows their routes."""
 
+import asyncio
 from dataclasses import replace
 
 from ntm.arguments import split_list
@@ -49,7 +50,7 @@ class Resuming:
         try:
             session = self._holder_of(session_id).find(session_id)
             approval = self._approval_for(session.approval)
-            await _judge(session, approval)
+            await _judge(session, approval, approval.bounded_timeout(self._request.timeout or None))
             # Asked again, since another client may have been first.
             self._registry.take_over(session, self._holder_of(session_id), approval)
         except NtmError as error:
@@ -94,11 +95,15 @@ class Resuming:
         return outcome
 
 
-async def _judge(session: Session, approval: Approval) -> None:
+async def _judge(session: Session, approval: Approval, timeout: float) -> None:
     try:
         check_request(approval.request, approval.policy)
-        await judge_again(session.route, approval.policy)
+        async with asyncio.timeout(timeout):
+            await judge_again(session.route, approval.policy)
         _check_masks(session, approval)
+    except TimeoutError:
+        message = "timeout ran out while its name was looked up for the policy. It stays detached: try again."
+        raise NtmError("connect_failed", message) from None
     except NtmError as error:
         approval.audit.record("resume", error.code, session.id, session.route.target.name, "model")
         raise

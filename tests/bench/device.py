@@ -58,6 +58,8 @@ async def _serve(read: Read, write: Any) -> None:
     extra = {"show flood": flood, "term width 512": _in_turn(bytes), "terminal width 511": _in_turn(bytes)}
     for count in outputs.COLOUR_SIZES:
         extra[f"show colour {count}"] = _in_turn(functools.partial(_wire, outputs.coloured_macs, count))
+    for count in outputs.FRAME_COUNTS:
+        extra[f"show frames {count}"] = _in_turn(functools.partial(_wire, outputs.frames, count))
     for count in (outputs.SMALL, outputs.BULK):
         tables = (functools.partial(_wire, table, count) for table in (outputs.macs, outputs.changed_macs))
         extra[f"show changing {count}"] = _in_turn(*tables)

@@ -13,6 +13,7 @@ SHORT_ANSWERS = {
 SMALL, BULK = 100, 125_000  # rows; the second makes 5.7 MB
 SECRET_SIZES, SECRET_EDITIONS = (100, 10_000), 6
 COLOUR_SIZES = (SMALL, 25_000)
+FRAME_COUNTS = (20, 200)
 FLEET = [f"127.0.0.{number}" for number in range(1, 51)]
 CHANGED_ROW = "   1    0011.ffff.ffff    STATIC      Gi0/1"
 _SECRET_LINES = (
@@ -44,3 +45,13 @@ def secret_config(count: int, edition: int | None) -> list[str]:
         return "<secret>" if edition is None else f"Zk{digest[:18]}"
 
     return [_SECRET_LINES[index % 4].format(index=index, secret=secret(index)) for index in range(count)]
+
+
+def frames(count: int) -> list[str]:
+    """As top draws them: 24 coloured rows, each placed by itself and changed in every frame."""
+
+    def frame(number: int) -> str:
+        rows = (f"\x1b[{row + 1}H\x1b[32m{mac_row(row)}\x1b[m {number * (row + 7):>9} in\x1b[K" for row in range(24))
+        return "".join(rows)
+
+    return ["\x1b[H\x1b[J" + "".join(map(frame, range(count)))]

@@ -7,7 +7,7 @@ import time
 
 from tests.bench.channels import Pty
 from tests.bench.measure import require
-from tests.bench.outputs import BULK, FLEET, SMALL, macs
+from tests.bench.outputs import BULK, FLEET, FRAME_COUNTS, SMALL, macs
 from tests.bench.report import Section
 from tests.bench.rig import Rig
 from tests.bench.subject import started, status
@@ -44,6 +44,10 @@ def attach(rig: Rig) -> Section:
         echo(screen)  # drains the last round's table
         return shown(screen, f"show mac address-table {BULK}", macs(BULK)[-1])
 
+    def drawn(screen: Pty, count: int) -> float:
+        echo(screen)
+        return shown(screen, f"show frames {count}", f" {(count - 1) * 30} in")
+
     for count in (SMALL, BULK):
         ntm.enter()
         ntm.write(f"show mac address-table {count}")
@@ -55,6 +59,8 @@ def attach(rig: Rig) -> Section:
     screen.until("terminal length 0")
     trials["`ntm attach`, a call's echo on screen"] = functools.partial(echo, screen)
     trials["`ntm attach`, a 5.7 MB reply's end on screen"] = functools.partial(bulk, screen)
+    for count in FRAME_COUNTS:
+        trials[f"`ntm attach`, the last of {count} full screens"] = functools.partial(drawn, screen, count)
     return alone(trials)
 
 

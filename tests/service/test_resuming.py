@@ -136,6 +136,18 @@ async def test_a_refusal_of_the_last_line_sent_is_reported(ntm):
 
 
 @in_virtual_time
+async def test_timeout_covers_the_lookup_of_a_name(ntm, monkeypatch):
+    terminal = await ntm.open(Switch())
+    later = await ntm.successor()
+    later.policy = Policy(hosts={"deny": ["192.0.2.0/24"]})
+    monkeypatch.setattr(asyncio.get_running_loop(), "getaddrinfo", lambda *_, **__: asyncio.sleep(600))
+    with later.stopwatch() as watch:
+        reply = await later.call("open_session", resume=terminal.id, timeout=5)
+    assert reply.error == "connect_failed" and watch.seconds < 6
+    assert [summary.detached for summary in await ntm.hub.summaries()] == [True]
+
+
+@in_virtual_time
 async def test_a_member_that_the_policy_denies_stays_detached(ntm):
     group = await ntm.open(Switch(), Switch())
     later = await ntm.successor()
