@@ -50,7 +50,7 @@ def _spans(inside: str) -> list[tuple[range, int]]:
         if not found or int(found[1]) > int(found[2] or found[1]):
             raise NtmError(
                 "invalid_argument",
-                f"host: [{inside[:40]}] is no range. Write it upwards, as in sw[1-48] or sw[01-04,09].",
+                f"host: [{inside[:40]}] is no range. Write up to 9 digits, upwards: sw[1-48], sw[01-04,09].",
             )
         spans.append((range(int(found[1]), int(found[2] or found[1]) + 1), len(found[1])))
     return spans

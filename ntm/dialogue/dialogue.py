@@ -89,7 +89,8 @@ class Dialogue(Outlook):
             self._events.append(Drawn(line, piece, lines, screen.edited, is_jump=index % 2 == 1))
         if answer := screen.take_answers():
             self._events.append(Queried(answer))
-        return self._keep_running(now) if goes_on else self._judge(now)
+        is_in_reply = self.phase is Phase.REPLY and not self._exchange.trail.messages  # logs may hide a prompt
+        return self._keep_running(now) if goes_on and is_in_reply else self._judge(now)
 
     def sent(self, what: Input, now: float) -> list[Event]:
         was_at_bare_prompt = self._is_at_bare_prompt

@@ -46,6 +46,10 @@ class Cuts:
         self.is_interrupted = bool(self._pieces)
 
     @property
+    def last_line(self) -> str:
+        return self._pieces[-1] if self._pieces else ""
+
+    @property
     def open_line(self) -> str:
         """The line that a message would be cutting; "" if it had ended."""
         return "" if self._had_ended else "".join(self._pieces)

@@ -1,7 +1,7 @@
 """Finds the secrets of a table whose cells are parted by a comma, a semicolon or one tab."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from ntm.masking.spans import Span
 from ntm.masking.vocabulary import Strength, Vocabulary
@@ -15,6 +15,10 @@ class DelimitedTable:
         self._delimiter, self._columns, self._words = delimiter, columns, vocabulary
         self._cell = re.compile(rf'(?:^|{delimiter})(?:"((?:[^"]|"")*)"?|([^{delimiter}]*))')
         self.is_over = False
+
+    @property
+    def likeness(self) -> Hashable:
+        return self._delimiter, tuple(self._columns)
 
     def note(self, line: str) -> None:
         self.is_over = self._delimiter not in line

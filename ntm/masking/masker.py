@@ -7,11 +7,11 @@ from functools import partial
 
 from ntm.keys import CONTROL
 from ntm.masking import redaction
+from ntm.masking.contexts import Contexts
 from ntm.masking.cuts import Cuts, odd_words
 from ntm.masking.looks import Look, look_of
 from ntm.masking.marks import Marks
 from ntm.masking.rules import NO_RULES, MaskRules
-from ntm.masking.sections import Sections
 from ntm.masking.spans import Span, merged
 from ntm.masking.vault import REDACTED, Vault, is_plain_word
 from ntm.masking.wraps import WrappedLines
@@ -35,7 +35,7 @@ class Masker:
         self._own: tuple[str, ...] = ()  # typed as secrets in this session, and hidden in it alone
         self._just_typed: tuple[str, ...] = ()  # hidden even if plain words, while their echo is due
         self._doubtful = ""  # finished lines that may end in the first part of a stored secret
-        self._wrapped, self._sections, self._cuts = WrappedLines(), Sections(rules), Cuts()
+        self._wrapped, self._contexts, self._cuts = WrappedLines(), Contexts(rules), Cuts()
         self.marks = Marks()  # all finished lines pass through `taken_out` last
         self._finds: deque[tuple[str, str]] = deque(maxlen=_MAX_FINDS)
 
@@ -109,6 +109,7 @@ class Masker:
         first, rest = redaction.redact(lines[start:], self._values()).split("\n", 1)
         spans = merged([*self._rules.spans_alone(first), *self._spans_on_message(first, is_unfinished=False)])
         self._cuts.note_message("" if rest else first)
+        self._contexts.note_message(self._cuts.last_line)
         shown += self._replace(first, spans, self._host) + "\n"
         return self._with_known_masked(shown + self._mask_each_alone(rest))
 
@@ -120,11 +121,12 @@ class Masker:
         return lines
 
     def end_section(self) -> None:
-        self._sections.end()
+        self._contexts.end()
 
     def end_line(self) -> None:
         """The last line was an echo, which no output continues."""
         self._cuts.forget()
+        self._contexts.forget_cuts()
 
     def finish(self, line: str) -> str:
         """The end of the stream. A secret that it cut short stays hidden."""
@@ -227,7 +229,7 @@ class Masker:
     def _mask_lines(self, lines: str) -> str:
         pieces: list[str] = []
         done, starts = 0, self._rules.lines_to_check(lines)
-        if not (starts or self._cuts.is_interrupted or self._wrapped or self._sections):
+        if not (starts or self._cuts.is_interrupted or self._wrapped or self._contexts):
             self._cuts.note_lines(lines)
             return self._with_known_masked(lines)
         if self._cuts.is_interrupted and lines.strip():
@@ -235,7 +237,7 @@ class Masker:
             self._cuts.note_lines(lines[:first])
             starts = [first, *(start for start in starts if start > first)]
         for start in [*starts, len(lines)]:
-            while done < start and (self._wrapped or self._sections):
+            while done < start and (self._wrapped or self._contexts):
                 done = self._mask_line_at(lines, done, pieces)
             if done <= start:
                 pieces.append(lines[done:start])
@@ -255,11 +257,11 @@ class Masker:
         if rules.wraps and may_wrap and self._wrapped.has_room and (point := rules.wrap_point(joined)) is not None:
             self._wrapped.add(line, len(joined) - point)
             return ""
-        own = spans = self._sections.spans(joined, rules)
+        own = spans = self._contexts.spans(joined, rules)
         if self._cuts.is_interrupted and joined:
             spans = merged([*own, *self._cuts.spans_across(joined, self._spans_with_context)])
             self._cuts.note_rest(joined)
-        self._sections.note(joined, rules)
+        self._contexts.note(joined, rules)
         tokens = []
         for span in self.hidden(joined, spans):
             # A piece of a cut line may be no secret at all, and must not be masked wherever it comes again.
@@ -280,7 +282,7 @@ class Masker:
         return "".join(pieces) + lines[done:]
 
     def _spans_with_context(self, line: str, *, is_unfinished: bool = False) -> list[Span]:
-        spans = self._sections.spans(line, self._rules.rules_for(line), is_unfinished=is_unfinished)
+        spans = self._contexts.spans(line, self._rules.rules_for(line), is_unfinished=is_unfinished)
         return merged([*spans, *redaction.spans_of(line, self._values(), is_unfinished=is_unfinished)])
 
     def _spans_in_unfinished(self, line: str, source: Source) -> Sequence[Span]:
@@ -289,7 +291,7 @@ class Masker:
         if source is Source.MESSAGE:
             own = self._rules.spans(line, self._rules.rules_for(line), is_unfinished=True)
             return merged([*own, *self._spans_on_message(line, is_unfinished=True)])
-        if not (self._sections or self._cuts.is_interrupted) and self._rules.rules_for(line) is NO_RULES:
+        if not (self._contexts or self._cuts.is_interrupted) and self._rules.rules_for(line) is NO_RULES:
             return []
         find = partial(self._spans_with_context, is_unfinished=True)
         return merged([*find(line), *self._cuts.spans_across(line, find)])

@@ -1,6 +1,8 @@
 """What the lines above say about the next ones: the headings that still apply, and a table's columns."""
 
-from dataclasses import dataclass
+import copy
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 
 from ntm.dialects.schema import Mask
 from ntm.masking.delimited import DelimitedTable
@@ -39,6 +41,23 @@ class Sections:
     def __bool__(self) -> bool:
         return bool(self._open or self._table)
 
+    @property
+    def likeness(self) -> Hashable:
+        """Equal for those that mask the next lines alike."""
+        sections = tuple((id(section.rule), section.indent, min(section.lines_left, 2)) for section in self._open)
+        return sections, self._table and self._table.likeness
+
+    def copy(self) -> "Sections":
+        twin = Sections(self._rules)
+        twin._open, twin._table = [replace(section) for section in self._open], copy.copy(self._table)
+        return twin
+
+    def with_lost_blanks(self, start: str, rest: str) -> str:
+        """The start of a table's row as it was, if it has been cut between two cells; otherwise ""."""
+        if not isinstance(self._table, Table):
+            return ""
+        return start.ljust(self._table.next_column(len(start.rstrip())) - _indent(rest))
+
     def end(self) -> None:
         self._open, self._table = [], None
 
@@ -52,7 +71,7 @@ class Sections:
             return merged([*spans, *self._table.cells(line, is_unfinished=is_unfinished)])
         return spans
 
-    def note(self, line: str, rules: LineRules) -> None:
+    def note(self, line: str, rules: LineRules, *, has_true_columns: bool = True) -> None:
         """Takes each finished line, after its spans have been found."""
         if self._open:
             self._open = [section for section in self._open if not section.is_ended_by(line)]
@@ -64,7 +83,7 @@ class Sections:
                 self._open = [*others[1 - _MAX_SECTIONS :], _Section(rule, _indent(line), rule.lines)]
         if self._table:
             self._table.note(line)
-        if rules.has_names and (table := table_under(line, self._rules.vocabulary)):
+        if rules.has_names and (table := table_under(line, self._rules.vocabulary, has_true_columns=has_true_columns)):
             self._table = table
         elif self._table and self._table.is_over:
             self._table = None

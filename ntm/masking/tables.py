@@ -1,13 +1,14 @@
 """Finds the cells of a table whose column has a secret's name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from enum import Enum, auto
 from math import inf
 from typing import NamedTuple
 
 from ntm.masking.delimited import DelimitedTable, delimited_table_under
 from ntm.masking.looks import Look, look_of
+from ntm.masking.marks import printed_length
 from ntm.masking.spans import Span
 from ntm.masking.vocabulary import Strength, Vocabulary
 
@@ -44,9 +45,9 @@ class _Word(NamedTuple):
 
 
 def _words_of(line: str) -> list[_Word]:
-    has_tabs = "\t" in line
+    has_shifts = "\t" in line or "\0" in line
     return [
-        _Word(word[0], word.span(), len(line[: word.start()].expandtabs()) if has_tabs else word.start())
+        _Word(word[0], word.span(), printed_length(line[: word.start()]) if has_shifts else word.start())
         for word in _WORD.finditer(line)
     ]
 
@@ -60,6 +61,13 @@ class Table:
     @property
     def is_over(self) -> bool:
         return self._stage is _Stage.OVER
+
+    @property
+    def likeness(self) -> Hashable:
+        return tuple(self._columns), self._stage, self._other_lines
+
+    def next_column(self, after: int) -> int:
+        return min((start for start in self._starts if start > after), default=after)
 
     def note(self, line: str) -> None:
         """Takes each finished line below the heading."""
@@ -107,7 +115,7 @@ class Table:
 
 
 def _end(word: _Word) -> int:
-    return word.column + len(word.text)
+    return word.column + printed_length(word.text)
 
 
 def _cell(words: list[_Word], column: Column) -> list[_Word]:
@@ -124,7 +132,7 @@ def _is_in(word: _Word, column: Column) -> bool:
     return is_under_heading or (column.start <= word.column and _end(word) < column.next_start)
 
 
-def table_under(line: str, vocabulary: Vocabulary) -> Table | DelimitedTable | None:
+def table_under(line: str, vocabulary: Vocabulary, *, has_true_columns: bool = True) -> Table | DelimitedTable | None:
     """The table that this line heads, if it has a column of secrets."""
     if not _PARTS_CELLS.search(line):
         return None
@@ -138,6 +146,8 @@ def table_under(line: str, vocabulary: Vocabulary) -> Table | DelimitedTable | N
     columns = [column for index in range(len(words)) if (column := _column_at(words, index, vocabulary))]
     if not columns:
         return None
+    if not has_true_columns:  # so that whatever looks random in a row counts as pushed aside
+        columns.insert(0, Column(0, 0, 0, Strength.NONE))
     firsts = [word for index, word in enumerate(words) if not index or word.column > _end(words[index - 1]) + 1]
     is_capitalised = not any(word.text[0].islower() for word in firsts)
     is_sure = line.isupper() or (gaps > 1 and (is_capitalised or words[0].text == "#"))

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from ntm.masking.known_values import KnownValues
 
 REDACTED = "<redacted>"
-# While it is inside the masker, <redacted> carries a mark that says what it hides. No device can print a NUL.
-TOKEN = re.compile(r"<redacted(?:\x00\d+)?>|<secret:(\d{1,12})>")
+# Inside the masker, a stand-in may carry a mark (marks.py). It starts with a NUL, which no device can print.
+TOKEN = re.compile(r"<redacted(?:\x00[\d,]*)?>|<secret:(\d{1,12})\x00?>")
 _MAX_PRINTED_CHARACTERS = 8 << 20
 _ENTRY_COST = 100
 
@@ -54,7 +54,7 @@ class Vault:
         """
         if value.startswith("<") and TOKEN.fullmatch(value):
             return value
-        if value in self._stored or "<redacted" in value:
+        if value in self._stored or "<redacted" in value or "\0" in value:
             return REDACTED
         number = self._printed.get(value) or self._remember(value, next(self._numbers))
         if printed_by:

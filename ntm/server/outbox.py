@@ -16,21 +16,20 @@ class Outbox:
         self._socket = socket.socket(fileno=descriptor) if stat.S_ISSOCK(os.fstat(descriptor).st_mode) else None
         self._next: list[OnLost] = []  # of replies that are about to be written
         self._untaken: list[OnLost] = []
-        self._unfinished_writes = 0
-        self._was_reset = False
+        self._has_dropped = False
 
     def add(self, on_lost: OnLost) -> None:
         self._next.append(on_lost)
 
-    def note_writing(self) -> None:
-        """Of any message, so that a later one that nobody takes says nothing of an earlier reply."""
-        self._forget_taken()
+    def note_writing(self, *, is_behind: bool) -> None:
+        """Before each message, so that one which nobody takes says nothing of an earlier reply."""
+        if not is_behind:
+            self._forget_taken()
         self._untaken += self._next
         self._next.clear()
-        self._unfinished_writes += 1
 
-    def note_written(self) -> None:
-        self._unfinished_writes -= 1
+    def note_dropped(self) -> None:
+        self._has_dropped = True
 
     def close(self) -> None:
         self._forget_taken()
@@ -40,7 +39,7 @@ class Outbox:
             on_lost()
 
     def _forget_taken(self) -> None:
-        if self._untaken and not (self._unfinished_writes or self._holds_bytes() or self._has_dropped_bytes()):
+        if self._untaken and not (self._holds_bytes() or self._has_dropped_bytes()):
             self._untaken.clear()
 
     def _holds_bytes(self) -> bool:
@@ -52,5 +51,5 @@ class Outbox:
     def _has_dropped_bytes(self) -> bool:
         """Closing a socket drops what was unread, and leaves an error at the other end that can be read once."""
         if self._socket and self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
-            self._was_reset = True
-        return self._was_reset
+            self._has_dropped = True
+        return self._has_dropped

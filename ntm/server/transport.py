@@ -46,10 +46,13 @@ class PipeStream:
         return await anext(self)
 
     async def send(self, item: SessionMessage, /) -> None:
+        self._outbox.note_writing(is_behind=bool(self._writer.transport.get_write_buffer_size()))
         self._writer.write(item.message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
-        self._outbox.note_writing()
-        await self._writer.drain()
-        self._outbox.note_written()  # not after a failure, or if the call is cancelled
+        try:
+            await self._writer.drain()
+        except ConnectionError:
+            self._outbox.note_dropped()
+            raise
 
     async def aclose(self) -> None:
         """`streams_on` closes the pipes."""
@@ -102,11 +105,13 @@ async def streams_on(stdin: int, stdout: int, outbox: Outbox) -> AsyncIterator[A
         outgoing, protocol = await loop.connect_write_pipe(
             lambda: asyncio.StreamReaderProtocol(asyncio.StreamReader()), FileIO(stdout, "w", closefd=False)
         )
-        cleanup.callback(_abort, outgoing)
+        cleanup.callback(_abort, outgoing, outbox)
         outgoing.set_write_buffer_limits(0)  # so that a reply has left when its call ends
         yield PipeStream(reader, asyncio.StreamWriter(outgoing, protocol, None, loop), outbox)
 
 
-def _abort(transport: asyncio.WriteTransport) -> None:
+def _abort(transport: asyncio.WriteTransport, outbox: Outbox) -> None:
+    if transport.get_write_buffer_size():
+        outbox.note_dropped()
     if not transport.is_closing():
         transport.abort()

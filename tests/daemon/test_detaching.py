@@ -95,14 +95,17 @@ async def test_a_reply_counts_as_read_only_if_the_client_took_it(home, lab, swit
 
         await ask("initialize", GREETING)
         await ask("tools/call", {"name": "open_session", "arguments": {"resume": terminal.id}})
+        await ask("tools/call", {"name": "terminal_write", "arguments": {"session_id": terminal.id, "data": "! old"}})
         arguments = {"session_id": terminal.id, "data": "show mac address-table 3"}
         await ask("tools/call", {"name": "terminal_write", "arguments": arguments}, takes_reply=is_taken)
+        await ask("ping", {}, takes_reply=False)
         waiting = {"name": "terminal_read", "arguments": {"session_id": terminal.id, "wait_for": "never"}}
         front.stdin.write(request("tools/call", waiting))  # its last answer is lost as well
     front.stdin.close()
     await front.wait()
     async with serving(home) as ntm:
-        assert (mac_row(2) in (await ntm.resume(terminal.id)).opening.lines) != is_taken
+        delivered = (await ntm.resume(terminal.id)).opening.text
+    assert (mac_row(2) in delivered) != is_taken and "! old" not in delivered
 
 
 async def test_the_new_policy_judges_the_addresses_of_a_name(home, lab):

@@ -99,3 +99,13 @@ async def test_a_listing_of_the_log_is_paged(ntm):
     device = scripted(b"sw1#", "\r", b"show log\r\n" + page, " ", erasure + page, " ", erasure + LOG + b"\r\nsw1#")
     reply = await (await ntm.open(device)).write("show log")
     assert (reply.state, reply.is_guess, reply.output) == ("prompt", False, [LOG.decode()] * 47)
+
+
+@pytest.mark.parametrize(("waits_at", "answer"), [("sw1#", "show clock"), ("Reload? [confirm]", "y")])
+@in_virtual_time
+async def test_a_burst_of_logs_in_several_batches_refuses_no_write(ntm, waits_at, answer):
+    terminal = await ntm.open(scripted(b"sw1#", "\r", f"go\r\n{waits_at}".encode(), answer, b"\r\nsw1#"))
+    await terminal.write("go")
+    burst = b"\r\n" + b"*Mar  1 10:00:01.123: %LINK-3-UPDOWN: port 1 went down\r\n" * 40
+    ntm.links["host0"].deliver_batch(burst)
+    assert not (await terminal.write(answer)).is_error

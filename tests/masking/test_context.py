@@ -19,6 +19,17 @@ LINES = [
     f"add name=u1 password={SECRET} service=pppoe",
     f"  Shared secret: {SECRET}",
 ]
+PASSAGES = [
+    f'  "name": "password",\n  "value": "{SECRET}"',
+    f"<name>password</name>\n<value>{SECRET}</value>",
+    f"<password>\n  {SECRET}\n</password>",
+    f"-----BEGIN PRIVATE KEY-----\nabcdabcd\n{SECRET}\n-----END PRIVATE KEY-----",
+    f"password: |\n  first\n  {SECRET}",
+    f"/snmp community\nadd name={SECRET}",
+    f"config system snmp community\n    edit 1\n        set name {SECRET}\nend",
+    f"Name    Password        Age\n----    --------        ---\nops     {SECRET}    12",
+    f"NAME    PASSWORD\nlab     x\nops     {SECRET}",
+]
 
 
 @pytest.mark.parametrize("split", SPLITS)
@@ -69,6 +80,28 @@ def test_a_message_may_cut_a_line_at_any_byte(line, message, split):
         wire.run("show", f"show\r\n{line[:cut]}{message}{line[cut:]}\r\nsw1#")
         assert not pieces_in(wire.everything, [SECRET]), wire.lines
         assert any("%LINK-3-UPDOWN: Interface Gi0/1, changed state" in shown for shown in wire.lines)
+
+
+@pytest.mark.parametrize("message", [f"\n{LOG}\n", f"\n\n{LOG}\n{LOG}\n", f"{LOG}\n"])
+@pytest.mark.parametrize("text", PASSAGES)
+def test_a_message_may_cut_the_lines_that_announce_a_secret_at_any_byte(text, message):
+    shown = [printed(f"{text[:cut]}{message}{text[cut:]}").everything for cut in range(len(text) + 1)]
+    leaks = [text[:cut] for cut, all_of_it in enumerate(shown) if pieces_in(all_of_it, [SECRET])]
+    assert not leaks, leaks
+
+
+@pytest.mark.parametrize("before", ["<redacted>", "<secret:1>", "Stored-Lab-Passw0rd-2027", "St0r3d"])
+def test_what_is_replaced_in_a_row_moves_no_column(before):
+    wire = Wire(stored=("Stored-Lab-Passw0rd-2027", "St0r3d")).at("sw1#")
+    width = len(before) + 2
+    rows = [f"{'Name':{width}}{'Role':{width}}Password  Age", f"{before}  {before}  cisco     12"]
+    wire.run("show", "show\r\n" + "\r\n".join(rows) + "\r\nsw1#")
+    assert "cisco" not in wire.everything and wire.output[-1].endswith(">     12")
+
+
+def test_any_number_of_look_alikes_show_as_they_are():
+    lines = [f"a <secret:{number}>" for number in range(5000)]
+    assert printed("\n".join(lines)).output == lines
 
 
 def test_a_message_deep_inside_a_long_reply_cuts_off_no_secret():

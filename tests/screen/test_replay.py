@@ -52,7 +52,7 @@ def texts(rows):
 def window_after(drawings, window):
     """Returns its grid, less the status row, and its history."""
     written = []
-    with patch.object(display, "_write", written.append), patch.object(display, "window_size", lambda: window):
+    with patch.object(display, "write_out", written.append), patch.object(display, "window_size", lambda: window):
         shown = display.TerminalDisplay({"id": "sw1", "route": "ssh sw1", "state": "running", "read_only": False})
         for drawing in drawings:
             shown.show({"drawings": [json.loads(json.dumps(encoded(drawing)))]})

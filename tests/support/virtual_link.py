@@ -20,10 +20,13 @@ class VirtualLink:
     def deliver(self, data: bytes) -> None:
         """Now and then in two batches, as a PTY does with much output."""
         if len(data) % 3 == 0 and (end := data.rfind(b"\n", 0, -1) + 1):
-            self._listener.on_output(data[:end], goes_on=True)
+            self.deliver_batch(data[:end])
             data = data[end:]
         if self._listener:
             self._listener.on_output(data)
+
+    def deliver_batch(self, data: bytes) -> None:
+        self._listener.on_output(data, goes_on=True)
 
     def end(self) -> None:
         if self.is_open:

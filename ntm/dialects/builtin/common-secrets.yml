@@ -75,6 +75,7 @@ masks:
     after: '(?:password|secret|psk|(?:shared|authentication|private)[-_]key)(?:>|" ?: ?[\[{])\s*$'
     pattern: '[<"](?:value|data|(?:ascii-|plain-?|clear-?)?text|hexadecimal|hash|secret|string|key)(?:>|" ?: ?")([^<"]+)'
     indented: true
+  - {when: ['password>', 'secret>', 'psk>'], after: '^\s*<[\w:-]*(?:password|secret|psk)>$', pattern: '^\s*([^<\s][^<]*)', lines: 1}
   - when: &nested_community ['community>', 'communities>', 'community"', 'communities"', community-name>]
     after: 'communit(?:y|ies)(?:>|" ?: ?[\[{])\s*$'
     pattern: '[<"](?:name|data)(?:>|" ?: ?")(?![\d.:/]+[<"])([^<"]+)'

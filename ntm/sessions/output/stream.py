@@ -8,7 +8,7 @@ from ntm.dialects.rulebook import Rulebook
 from ntm.dialogue.echo import is_scrolled
 from ntm.dialogue.events import CursorLine, Drawn, Echoed, EchoEnded, Event, Printed, Rested, Role, Typed, TypedAhead
 from ntm.masking import redaction
-from ntm.masking.marks import Spot
+from ntm.masking.marks import Spot, with_look_alikes_marked
 from ntm.masking.masker import Masker, Source
 from ntm.screen.cursor_keys import CursorKeys
 from ntm.screen.renderer import SEQUENCE
@@ -216,7 +216,7 @@ class MaskedStream:
 
     def _print(self, printed: Printed, prompt_length: PromptLength) -> None:
         lines, message_start = printed
-        lines = self._masker.marks.with_look_alikes_marked(lines)
+        lines = with_look_alikes_marked(lines)
         if self._typed_secrets and len(lines) < _MAX_CHECKED_FOR_PIECES:
             lines = "".join(self._hide_pieces(line, prompt_length) + "\n" for line in lines.split("\n")[:-1])
         if message_start is None or (message_start and lines != printed.lines):
