@@ -19,6 +19,7 @@ Find = Callable[[str], Sequence[Span]]
 class Cuts:
     def __init__(self) -> None:
         self._pieces: list[str] = []  # the last line, after those that only messages part from it
+        self._wrapped = "", ""  # the last part of a line that the device has broken, and the whole of it
         self.is_interrupted = False  # a message has come since
         self._had_ended = False  # a blank line has come too, so the line was probably whole
         self.last_message = ""  # if nothing has come since; with no line end, it may end in the start of a line
@@ -31,11 +32,21 @@ class Cuts:
         end, self.last_message = lines[-_KEPT:], "" if lines else self.last_message
         if body := end.rstrip():
             last = body.rpartition("\n")[2]
+            last = self._wrapped[1] if last == self._wrapped[0] else last
             if self._pieces[-1:] != [last]:
                 self._pieces = [last]
             self.is_interrupted, self._had_ended = False, end.count("\n", len(body)) > 1
         elif end:
             self._had_ended = True
+
+    def note_wrapped(self, last_part: str, whole: str) -> None:
+        if self._pieces[-1:] == [last_part]:
+            self._pieces[-1] = whole
+        self._wrapped = last_part, whole[-_KEPT:]
+
+    def readings_of(self, line: str) -> list[str]:
+        """Each ends in the line."""
+        return rejoined([*self._pieces, line]) if self.is_interrupted else [line]
 
     def note_rest(self, line: str) -> None:
         """This is the first line after the messages, and further ones may cut it again."""
@@ -65,7 +76,12 @@ class Cuts:
 
     def spans_across(self, line: str, find: Find) -> Iterable[Span]:
         """What `find` sees in the line when that is read as the rest of the one before the messages."""
-        return self._spans_in_rest(line, find) if self.is_interrupted else ()
+        if not self.is_interrupted:
+            return ()
+        spans = list(self._spans_in_rest(line, find))
+        if self._pieces[-1:] == [self._wrapped[1]] and (indent := len(line) - len(line.lstrip())):
+            spans += [(start + indent, end + indent) for start, end in self._spans_in_rest(line[indent:], find)]
+        return spans
 
     def _spans_in_rest(self, line: str, find: Find) -> Iterator[Span]:
         for reading in rejoined([*self._pieces, line])[1:]:

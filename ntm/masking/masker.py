@@ -1,5 +1,6 @@
 """Removes secrets from one session's text, before anything stores or shows it."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
@@ -18,6 +19,7 @@ from ntm.masking.wraps import WrappedLines
 
 _MAX_OWN_SECRETS = 32
 _MAX_FINDS = 1024
+_ORIGIN = re.compile(r"\s*[\w-]+: ?")  # a message may start with its host's name, which a label can pass for
 
 
 class Source(Enum):
@@ -102,6 +104,8 @@ class Masker:
 
     def push_messages(self, lines: str, start: int) -> str:
         """The same for log lines or an alarm. They begin at `start`, after the text that they were printed on."""
+        if not start and (origin := _ORIGIN.match(lines)) and self.is_secret_place(origin[0], REDACTED):
+            start = origin.end()
         shown = self.push(lines[:start] + "\n") if lines[:start].strip() else ""
         shown += self._release_cut()
         if start:
@@ -254,9 +258,12 @@ class Masker:
     def _mask_line(self, line: str, *, may_wrap: bool = True) -> str:
         joined = self._wrapped.joined_with(line)
         rules = self._rules.rules_for(joined)
-        if rules.wraps and may_wrap and self._wrapped.has_room and (point := rules.wrap_point(joined)) is not None:
-            self._wrapped.add(line, len(joined) - point)
+        mark_length = self._wrap_mark_length(joined) if rules.wraps or self._cuts.is_interrupted else None
+        if mark_length is not None and may_wrap and self._wrapped.has_room:
+            self._wrapped.add(line, mark_length)
             return ""
+        if mark_length is not None or joined != line:
+            self._cuts.note_wrapped(line or self._wrapped.last_line, joined[: len(joined) - (mark_length or 0)])
         own = spans = self._contexts.spans(joined, rules)
         if self._cuts.is_interrupted and joined:
             spans = merged([*own, *self._cuts.spans_across(joined, self._spans_with_context)])
@@ -271,6 +278,13 @@ class Masker:
             token = REDACTED if value in self._own else self._vault.token(value, self._host, is_sure=is_whole)
             tokens.append((span, self.marks.stand_in_for(value) if token == REDACTED else token))
         return self._wrapped.finish(line, reversed(tokens)) + "\n"
+
+    def _wrap_mark_length(self, line: str) -> int | None:
+        """None unless the device carries the line on in the next."""
+        for reading in self._cuts.readings_of(line) if line else ():
+            if (point := self._rules.rules_for(reading).wrap_point(reading)) is not None:
+                return len(reading) - point
+        return None
 
     def _mask_each_alone(self, lines: str) -> str:
         pieces, done = [], 0

@@ -85,7 +85,8 @@ class Table:
                 self._stage = _Stage.OVER
 
     def cells(self, line: str, *, is_unfinished: bool) -> Iterator[Span]:
-        if self._stage is _Stage.NEEDS_UNDERLINE or not (is_unfinished or self._is_row(line)):
+        is_one_cell = self._stage is _Stage.ROWS and len(line.split()) == 1 and look_of(line.strip()) > Look.PLAIN
+        if self._stage is _Stage.NEEDS_UNDERLINE or not (is_unfinished or is_one_cell or self._is_row(line)):
             return
         words = _words_of(line)
         for column in self._columns:

@@ -23,6 +23,10 @@ class WrappedLines:
         text, end = self._lines[0]
         return text[:end]
 
+    @property
+    def last_line(self) -> str:
+        return self._lines[-1][0]
+
     def add(self, line: str, mark_length: int) -> None:
         self._lines.append((line, max(0, len(line) - mark_length)))
 

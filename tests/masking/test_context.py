@@ -28,6 +28,10 @@ PASSAGES = [
     f"/snmp community\nadd name={SECRET}",
     f"config system snmp community\n    edit 1\n        set name {SECRET}\nend",
     f"Name    Password        Age\n----    --------        ---\nops     {SECRET}    12",
+    f"add name=u1 password=\\\n    {SECRET} service=pppoe",
+    f"add name=u1 password={SECRET[:6]}\\\n    {SECRET[6:]} service=pppoe",
+    f"Community Name  View Name   Access Right\n--------------  ---------   ------\n{SECRET}    all         read_only",
+    f"    enabled: yes\n    trap-community: {SECRET}",
     f"NAME    PASSWORD\nlab     x\nops     {SECRET}",
 ]
 
