@@ -1,10 +1,12 @@
 """Adds to a failed login whatever made it differ from the user's own `ssh`."""
 
+import asyncio
 import contextlib
 import socket
 from collections.abc import Iterable, Iterator
 
 from ntm.connect import config_keywords, user_config
+from ntm.connect.address import Address
 from ntm.connect.config_keywords import Step
 from ntm.connect.config_trace import MATCH_EXEC
 from ntm.connect.route import Hop, SshSettings
@@ -28,15 +30,38 @@ _CHOOSE_METHODS = [
     *(name for name in config_keywords.COPIED if name.endswith(("Authentication", "Authentications"))),
     *config_keywords.LIBRARIES,
 ]
+_MAX_READINGS = 10
 _PASS_ON = "`ntm config` prints a client configuration that passes the usual variables on"
 
 
-async def with_notes(error: NtmError, hop: Hop) -> NtmError:
+class SystemConfigs:
+    """The system's file as it applies to each failed hop of one call. Each reading runs ssh, after the call's time."""
+
+    def __init__(self) -> None:
+        self._readings: list[asyncio.Task[HostConfig | None]] = []
+
+    async def for_host(self, given: Address) -> HostConfig | None:
+        """Where a whole fleet fails, the latest reading stands for the rest."""
+        if len(self._readings) < _MAX_READINGS:
+            self._readings.append(asyncio.create_task(_read_system_config(given)))
+        return await asyncio.shield(self._readings[-1])
+
+
+async def _read_system_config(given: Address) -> HostConfig | None:
+    try:
+        return await user_config.read_host_config(given, user_config.SYSTEM_FILE)
+    except NtmError:
+        return None  # plain ssh fails on it too
+
+
+async def with_notes(error: NtmError, hop: Hop, system_configs: SystemConfigs) -> NtmError:
     """Settings are only named, since a value may hold a secret."""
     if not (hop.ssh and (step := _STEPS.get(error.code))):
         return error
     config = hop.ssh.config
-    notes = [*_dropped(config, step), *_unset_variables(config, step), *await _system_wide(config, step, error)]
+    notes = [*_dropped(config, step), *_unset_variables(config, step)]
+    if system := await system_configs.for_host(config.given):
+        notes += _system_wide(system, config, step, error)
     if step is Step.LOGIN:
         notes += _about_credentials(hop, hop.ssh)
     return NtmError(error.code, "\n".join([error.message, *notes]))
@@ -64,11 +89,7 @@ def _dropped(config: HostConfig, step: Step) -> Iterator[str]:
         yield f"ntm does not apply this from ~/.ssh/config, and plain ssh does: {dropped}."
 
 
-async def _system_wide(config: HostConfig, step: Step, error: NtmError) -> list[str]:
-    try:
-        system = await user_config.read_host_config(config.given, user_config.SYSTEM_FILE)
-    except NtmError:
-        return []  # plain ssh fails on it too
+def _system_wide(system: HostConfig, config: HostConfig, step: Step, error: NtmError) -> list[str]:
     unused = [name for name in _mattering(system, step) if name.lower() not in config.lines]
     if "gssapi" not in error.message:  # most systems turn it on, and few devices offer it
         unused = [name for name in unused if not name.lower().startswith("gssapi")]

@@ -62,7 +62,7 @@ class Opening:
         self._planning = asyncio.Semaphore(8)  # each plan may run `ssh -G`
         self._slots = LoginSlots(registry.commons.ways)
         self._starting = asyncio.Lock()  # so that another call waits for one start, and not for a whole fleet's
-        self._shared_hops = SharedHops()
+        self._shared_hops, self._system_configs = SharedHops(), config_notes.SystemConfigs()
         self._guards: defaultdict[str, LockoutGuard] = defaultdict(LockoutGuard)
 
     async def open_all(self, listed: str, timeout: float | None, *, only_also_hosts: bool = False) -> list[Outcome]:
@@ -166,7 +166,7 @@ class Opening:
         if not any(hop.ssh for hop in session.route.hops):
             return error
         hop = session.link.stalled_hop()
-        error = await config_notes.with_notes(error, hop)
+        error = await config_notes.with_notes(error, hop, self._system_configs)
         proving.note_failure(hop, error)
         return error
 

@@ -146,9 +146,16 @@ async def test_a_failure_names_what_the_system_file_sets(tmp_path, monkeypatch):
         ("auth_failed", "Permission denied (gssapi-with-mic).", "GSSAPIAuthentication, User"),
         ("algorithm_mismatch", "No cipher is shared.", "Ciphers"),
     ]:
-        assert (
-            f"ssh_config, which sets {named}." in (await config_notes.with_notes(NtmError(code, message), hop)).message
-        )
+        noted = await config_notes.with_notes(NtmError(code, message), hop, config_notes.SystemConfigs())
+        assert f"ssh_config, which sets {named}." in noted.message
+
+
+async def test_a_fleet_that_fails_does_not_run_ssh_again_for_each_host(tmp_path, monkeypatch):
+    monkeypatch.setattr(user_config, "SYSTEM_FILE", tmp_path / "ssh_config")
+    user_config.SYSTEM_FILE.write_text("User ops\n")
+    configs = config_notes.SystemConfigs()
+    readings = [await configs.for_host(Address(f"sw{number}")) for number in range(30)]
+    assert [reading.given.host for reading in readings] == [f"sw{min(number, 9)}" for number in range(30)]
 
 
 @pytest.mark.parametrize(
