@@ -2,11 +2,13 @@
 
 import difflib
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
-import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
+
+if TYPE_CHECKING:
+    from yaml import Node
 
 MAX_FILE_BYTES = 1 << 20
 _MAX_VALUES = 200_000  # aliases can make a small file expand without end
@@ -27,6 +29,8 @@ Model = TypeVar("Model", bound=Section)
 
 
 def load(path: Path, model: type[Model]) -> Model:
+    import yaml  # slow to import, and a client waits for the daemon's start
+
     try:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
@@ -59,7 +63,9 @@ class _Reader:
         self._path = path
         self._lines: dict[_Location, int] = {}
 
-    def read(self, node: yaml.Node, expected: Any, where: _Location) -> Any:
+    def read(self, node: "Node", expected: Any, where: _Location) -> Any:
+        import yaml
+
         self._lines.setdefault(where, node.start_mark.line + 1)
         if len(self._lines) > _MAX_VALUES:
             raise self._error(node, "the file holds too many values. Shorten it")
@@ -99,5 +105,5 @@ class _Reader:
         given = f" (found {problem['input']!r:.80})" if isinstance(problem["input"], str) else ""
         return f"{self._path} line {self._lines[where]}: {name}: {reason}{given}."
 
-    def _error(self, node: yaml.Node, text: str) -> FileError:
+    def _error(self, node: "Node", text: str) -> FileError:
         return FileError(f"{self._path} line {node.start_mark.line + 1}: {text}.")

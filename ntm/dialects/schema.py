@@ -123,7 +123,7 @@ class Examples(Section):
 
 
 class Dialect(Section):
-    family: Family = Family()
+    family: Family = Field(default_factory=Family)
     prompts: list[str] = []
     not_prompts: list[str] = []
     flashing_prompts: list[str] = []
@@ -154,13 +154,13 @@ class Dialect(Section):
     file_pagers: list[str] = []
     clear_line: list[LineClearing] = []
     line_end: LineEnd | None = None  # what Enter is over Telnet
-    commands: Commands = Commands()
+    commands: Commands = Field(default_factory=Commands)
     masks: list[Mask] = []
-    secret_words: SecretWords = SecretWords()
+    secret_words: SecretWords = Field(default_factory=SecretWords)
     secret_types: list[str] = []
     prose: list[str] = []
     wraps: list[Wrap] = []
-    examples: Examples = Examples()
+    examples: Examples = Field(default_factory=Examples)
 
     def patterns(self) -> list[str]:
         listed = [value for _, field in self if isinstance(field, list) for value in field]

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from ntm.pacing import STRETCH_S
 
-_LEAST_BATCH, _MOST_BATCH = 1 << 11, 1 << 18  # the least is one read
+_LEAST_BATCH, _MOST_BATCH = 1 << 11, 1 << 17  # the least is one read
 
 
 class _Turn:
