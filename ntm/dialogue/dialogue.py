@@ -70,7 +70,7 @@ class Dialogue(Outlook):
         self._judge(now)
 
     def received(self, text: str, now: float, *, goes_on: bool = False) -> list[Event]:
-        """If it `goes_on`, more has come already, so the device has not stopped here whatever the line shows."""
+        """If it `goes_on`, more has come already, so the middle of a reply need not be judged."""
         screen = self._screen
         self._silence.note_bytes(len(text), now, continues_line=bool(screen.line) and not text.startswith("\r\n"))
         if self.phase is not Phase.READY:

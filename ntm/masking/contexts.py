@@ -65,15 +65,14 @@ class Contexts:
             self._last_readings = []
             self._as_shown.note(line, rules)
             return
-        if line:
+        rejoined: list[_Cut] = []
+        if line:  # a blank one may be a message's own, so the cuts wait on
             uncut = [_Cut(above.copy(), line) for above in (self._as_shown, *self._others)]
-            rejoined = list(self._rejoined(line))
+            rejoined, self._cuts = list(self._rejoined(line)), []
             self._last_line, self._last_readings = line.rstrip(), [*uncut, *rejoined][:_MAX_READINGS]
         for above in (self._as_shown, *self._others):
             above.note(line, rules)
-        if line and self._cuts:
-            self._others += [self._after(above, reading) for above, reading in rejoined]
-            self._cuts = []
+        self._others += [self._after(above, reading) for above, reading in rejoined]
         if self._others:
             distinct = {above.likeness: above for above in self._others if above}
             distinct.pop(self._as_shown.likeness, None)

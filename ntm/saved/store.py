@@ -116,7 +116,7 @@ class Store:
         draft = path.with_name(f".{path.name}")
         try:
             with open(paths.open_private(draft), "wb") as file:
-                # json.dumps would keep every other thread waiting for five times as long.
+                # No other thread runs while a long text is encoded, and json.dumps is slower at it.
                 file.writelines([json.dumps(header).encode(), b"\n", to_json(body), b"\n"])
                 file.flush()
                 os.fsync(file.fileno())

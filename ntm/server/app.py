@@ -120,9 +120,8 @@ def build_server(service: Service, outbox: Outbox, on_listed: Callable[[], None]
         on_list_resources=list_resources,
         on_read_resource=read_resource,
     )
-    server.middleware[:] = [
-        call_plainly
-    ]  # in place of tracing, which would be one more place for a call's arguments to go
+    # In place of tracing, which would be one more place for a call's arguments to go.
+    server.middleware[:] = [call_plainly]
     return server
 
 
